@@ -1,0 +1,98 @@
+#include "base/name.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+static bool is_printable_ascii(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (!g_ascii_isprint(text[i]))
+            return false;
+    return true;
+}
+
+static bool disturbs_terminal(gunichar c)
+{
+    bool reorders_text = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return g_unichar_iscntrl(c) || reorders_text;
+}
+
+static char *clean(const char *text, size_t length, bool keep_newlines)
+{
+    if (is_printable_ascii(text, length))
+        return g_strndup(text, length);
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+    GString *cleaned = g_string_sized_new(length);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        bool keep = !disturbs_terminal(c) || (keep_newlines && c == '\n');
+        g_string_append_unichar(cleaned, keep ? c : 0xfffd);
+    }
+    return g_string_free(cleaned, false);
+}
+
+const char *name_intern_length(const char *text, size_t length)
+{
+    g_autofree char *cleaned = clean(text, length, false);
+    return g_intern_string(cleaned);
+}
+
+const char *name_intern(const char *text)
+{
+    return text ? name_intern_length(text, strlen(text)) : NULL;
+}
+
+const char *name_printf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return name_intern(text);
+}
+
+char *name_clean_message(const char *text)
+{
+    return clean(text, strlen(text), true);
+}
+
+/* Levenshtein's distance, with a swap of neighbours counted as one edit. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t rows = strlen(a) + 1, columns = strlen(b) + 1;
+    g_autofree size_t *table = g_new0(size_t, rows * columns);
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = 0; j < columns; j++) {
+            size_t *cell = &table[i * columns + j];
+            if (i == 0 || j == 0) {
+                *cell = i + j;
+                continue;
+            }
+            const size_t *above = cell - columns;
+            *cell = MIN(MIN(cell[-1], above[0]) + 1, above[-1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                *cell = MIN(*cell, (above - columns)[-2] + 1);
+        }
+    }
+    return table[rows * columns - 1];
+}
+
+const char *name_suggest(const char *word, const char *const *candidates)
+{
+    enum {
+        LONGEST = 256
+    };
+    size_t length = strlen(word), best_distance = MAX(length / 3, 1) + 1;
+    const char *best = NULL;
+    for (; *candidates && length <= LONGEST; candidates++) {
+        if (strlen(*candidates) > LONGEST)
+            continue;
+        bool is_start = length >= 3 && g_str_has_prefix(*candidates, word);
+        size_t distance = is_start ? 1 : edit_distance(word, *candidates);
+        if (distance < best_distance) {
+            best = *candidates;
+            best_distance = distance;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,16 @@
+/* Every string in the model is a name: valid UTF-8, free of control characters, interned for the
+ * life of the process. So names are compared with ==, never freed, and safe to print. */
+#pragma once
+
+#include <glib.h>
+
+/* NULL stays NULL. Invalid bytes and control characters become U+FFFD. */
+const char *name_intern(const char *text);
+const char *name_intern_length(const char *text, size_t length);
+const char *name_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* A cleaned copy that is not interned, for messages. Newlines are kept. */
+char *name_clean_message(const char *text);
+
+/* The candidate that `word` is most likely a slip for, or NULL. `candidates` ends with NULL. */
+const char *name_suggest(const char *word, const char *const *candidates);

@@ -1,0 +1,14 @@
+/* Reads what the agent wrote: a run directory, or one dump. */
+#pragma once
+
+#include "input/input.h"
+
+/* Whether a file that begins with these bytes is a dump. */
+bool recording_recognise(const void *start, size_t length);
+
+/* A run that marks a region comes narrowed to it, with only the ops and work inside. */
+struct profile *recording_load(const char *path, const struct input_options *options,
+                               GError **error);
+
+/* Stores in the directory the names of all that its runs refer to. */
+bool recording_seal(const char *directory, GPtrArray *warnings, GError **error);

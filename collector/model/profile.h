@@ -1,0 +1,25 @@
+/* What an INPUT holds: repetitions of one program. Every input format fills this, and every
+ * analysis and view reads it. */
+#pragma once
+
+#include "model/run.h"
+#include "model/warning.h"
+
+struct profile {
+    const char *source; /* the path, as the user gave it */
+    const char *format; /* "shiftprof", "pprof", "folded" or "perf script" */
+    const char *unit;   /* of site weights: "seconds", or what an imported file counts */
+    GPtrArray *runs;    /* struct run, oldest first; never empty once loaded */
+    GPtrArray *warnings;
+};
+
+typedef struct profile Profile;
+
+/* An empty profile in shiftprof's own format. */
+struct profile *profile_create(const char *source);
+void profile_destroy(struct profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_destroy)
+
+/* Whether the agent made it, so that it accounts for all of its threads' time. */
+bool profile_is_recording(const struct profile *profile);
+bool profile_is_in_seconds(const struct profile *profile);

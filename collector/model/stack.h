@@ -1,0 +1,47 @@
+/* Frames and call paths. Both are interned for the life of the process and shared by all
+ * profiles, so equal ones are the same pointer. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Strings are names (base/name.h). Only `function` is always known. */
+struct frame {
+    const char *function; /* as compared between runs: no parameters, compiler suffix or hash */
+    const char *file;
+    const char *module; /* the path of the executable or library */
+    const char *build_id;
+    uint64_t address; /* as the module's own ELF file counts */
+    unsigned line;
+    bool inlined; /* into the frame that calls it */
+    bool runtime; /* libc, a language's runtime, an allocator, the agent: not for users to edit */
+};
+
+/* A call path, reached from its innermost frame. NULL is the empty path. */
+struct stack {
+    const struct stack *caller;
+    const struct frame *frame;
+    unsigned depth;
+};
+
+const struct frame *frame_intern(const struct frame *frame);
+
+/* `frame` must be interned. */
+const struct stack *stack_push(const struct stack *caller, const struct frame *frame);
+
+/* Pushes a frame known only by its name: a wrapped call, or a marker such as "[truncated]". */
+const struct stack *stack_push_name(const struct stack *caller, const char *function, bool runtime);
+
+/* The path cut at the frame that a person would go and edit: the innermost one outside the
+ * runtime, or the innermost of all if there is none. */
+const struct stack *stack_own_part(const struct stack *stack);
+
+/* That frame's function, or NULL for the empty path. */
+const char *stack_function(const struct stack *stack);
+
+/* `function` must be a name. */
+bool stack_contains(const struct stack *stack, const char *function);
+
+/* A new array of the `const struct frame *`, root first. */
+GPtrArray *stack_frames(const struct stack *stack);

@@ -1,0 +1,34 @@
+/* How the processes of one run, and the collector that launched them, find each other.
+ *
+ * SHIFTPROF_RUN holds "ID:OUT_HASH:DIRECTORY". The first process sets it, unless the collector
+ * has, and its descendants join that run for as long as SHIFTPROF_OUT stays the same. ID and
+ * OUT_HASH are 16 hexadecimal digits, and DIRECTORY is absolute. */
+#pragma once
+
+#include <stdint.h>
+
+#define RUN_VARIABLE "SHIFTPROF_RUN"
+
+/* DIRECTORY/ID.run holds a `struct run_file`, mapped by every process. It begins as zeros. */
+#define RUN_FILE_SUFFIX ".run"
+
+/* DIRECTORY/binaries/KEY is a kept copy of a module, by build id or its stand-in. */
+#define RUN_BINARIES "binaries"
+
+struct run_file {
+    uint64_t bytes_used;
+    uint64_t processes_dropped; /* not recorded, because SHIFTPROF_RUN_SIZE was used up */
+    uint64_t region_begin_ns;   /* CLOCK_MONOTONIC, or 0 until then; set by anyone */
+    uint64_t region_end_ns;
+    uint64_t seccomp_filters; /* one more than the first process had, or 0 until it looked */
+    uint64_t reserved[11];
+};
+
+/* FNV-1a of SHIFTPROF_OUT, which counts as "" when unset. */
+static inline uint64_t run_out_hash(const char *out)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; out && *out; out++)
+        hash = (hash ^ (unsigned char)*out) * 0x100000001b3;
+    return hash;
+}
