@@ -1,0 +1,103 @@
+#include "cli/destination.h"
+
+#include "base/each.h"
+#include "input/recording.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define DUMP_SUFFIX ".shift"
+
+static bool is_dump(const char *path)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    char start[BUFSIZ];
+    size_t length = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return recording_recognise(start, length);
+}
+
+static bool holds_dumps(const char *directory)
+{
+    g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (g_str_has_suffix(name, DUMP_SUFFIX))
+            return true;
+    return false;
+}
+
+static bool is_named_like_output(const char *path)
+{
+    static const char *const suffixes[] = {".folded", ".gz", ".html", ".md", ".pprof", ".txt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
+        if (g_str_has_suffix(path, suffixes[i]))
+            return true;
+    return false;
+}
+
+/* Beside its dumps, and one level below, a recording keeps notes, binaries and symbols. */
+static bool belongs_to_recording(const char *existing)
+{
+    g_autofree char *path = realpath(existing, NULL);
+    if (!path)
+        return false;
+    if (g_str_has_suffix(path, DUMP_SUFFIX) || is_dump(path))
+        return true;
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *grandparent = g_path_get_dirname(parent);
+    return !is_named_like_output(path) && (holds_dumps(parent) || holds_dumps(grandparent));
+}
+
+static bool is_an_operand(const struct arguments *arguments, const struct stat *file)
+{
+    FOR_EACH (const char, operand, arguments->operands) {
+        struct stat other;
+        if (stat(operand, &other) == 0 && other.st_dev == file->st_dev &&
+            other.st_ino == file->st_ino)
+            return true;
+    }
+    return false;
+}
+
+static bool check_path(const struct arguments *arguments, const char *path, GError **error)
+{
+    struct stat file;
+    bool exists = stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    if (exists && belongs_to_recording(path))
+        return fail(error, "%s is part of a recording, and is left alone. Name another file.",
+                    path);
+    if (exists && is_an_operand(arguments, &file))
+        return fail(error, "%s is an input, and is left alone. Name another file.", path);
+    if (g_str_has_suffix(path, DUMP_SUFFIX))
+        return fail(error, "%s would be taken for a dump. Give it another ending.", path);
+    return true;
+}
+
+static bool fail_to_write(const char *path, GError **error)
+{
+    return fail(error, "cannot write %s: %s.", path, g_strerror(errno));
+}
+
+FILE *destination_open(const struct arguments *arguments, const char *path, GError **error)
+{
+    if (!path || strcmp(path, "-") == 0)
+        return stdout;
+    if (!check_path(arguments, path, error))
+        return NULL;
+    FILE *out = fopen(path, "wbe");
+    if (!out)
+        fail_to_write(path, error);
+    return out;
+}
+
+bool destination_close(FILE *out, const char *path, GError **error)
+{
+    if (out == stdout)
+        return true; /* main() checks it */
+    bool failed = ferror(out);
+    return (fclose(out) == 0 && !failed) || fail_to_write(path, error);
+}
