@@ -1,0 +1,70 @@
+#include "output/json.h"
+
+#include "base/each.h"
+#include "model/warning.h"
+
+#include <math.h>
+
+enum {
+    SCHEMA = 1,
+    DIGITS = 12,
+};
+
+json_t *json_document(void)
+{
+    return json_pack("{si}", "schema", SCHEMA);
+}
+
+void json_print(json_t *document, FILE *out)
+{
+    json_dumpf(document, out, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS));
+    fputc('\n', out);
+    json_decref(document);
+}
+
+json_t *json_from_number(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *json_from_count(double count)
+{
+    bool whole = fabs(count) < 0x1p62 && fabs(count - round(count)) < 1e-9;
+    return whole ? json_integer(llround(count)) : json_from_number(count);
+}
+
+json_t *json_from_name(const char *name)
+{
+    return name ? json_string(name) : json_null();
+}
+
+json_t *json_from_interval(double low, double high)
+{
+    return isfinite(low) && isfinite(high) ? json_pack("[ff]", low, high) : json_null();
+}
+
+json_t *json_from_stack(const struct stack *stack)
+{
+    json_t *names = json_array();
+    g_autoptr(GPtrArray) frames = stack_frames(stack);
+    FOR_EACH (const struct frame, frame, frames)
+        json_array_append_new(names, json_from_name(frame->function));
+    return names;
+}
+
+json_t *json_from_ledger(const double ledger[STATE_COUNT])
+{
+    json_t *states = json_object();
+    for (enum state state = 0; state < STATE_COUNT; state++)
+        json_object_set_new(states, state_name(state), json_from_number(ledger[state]));
+    return states;
+}
+
+json_t *json_from_warnings(const GPtrArray *warnings)
+{
+    json_t *list = json_array();
+    FOR_EACH (struct warning, warning, warnings)
+        json_array_append_new(
+            list, json_pack("{ssss}", "code", warning->code, "message", warning->message));
+    return list;
+}

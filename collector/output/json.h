@@ -1,0 +1,25 @@
+/* The pieces that every command's JSON is made of. Each function returns a new reference. */
+#pragma once
+
+#include "model/run.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* An object that holds the schema's version. */
+json_t *json_document(void);
+
+/* Prints a document and releases it. */
+void json_print(json_t *document, FILE *out);
+
+/* Null if unknown. A count is an integer if it is whole. */
+json_t *json_from_number(double number);
+json_t *json_from_count(double count);
+json_t *json_from_name(const char *name);
+json_t *json_from_interval(double low, double high);
+
+/* Function names, root first. */
+json_t *json_from_stack(const struct stack *stack);
+
+json_t *json_from_ledger(const double ledger[STATE_COUNT]);
+json_t *json_from_warnings(const GPtrArray *warnings);

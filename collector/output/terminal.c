@@ -1,0 +1,154 @@
+#include "output/terminal.h"
+
+#include "base/each.h"
+#include "model/warning.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#define ESCAPE "\033"
+#define ELLIPSIS "…"
+
+struct terminal terminal_open(FILE *out)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    bool wanted = !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return (struct terminal){out, wanted && isatty(fileno(out))};
+}
+
+const char *terminal_styled(const struct terminal *terminal, enum style style, const char *text)
+{
+    /* Cyan and magenta stay apart for readers who confuse green and red. */
+    static const char *const codes[] = {
+        [STYLE_STRONG] = "1", [STYLE_FAINT] = "2",    [STYLE_BETTER] = "36",
+        [STYLE_WORSE] = "35", [STYLE_CAUTION] = "33",
+    };
+    if (!terminal->colour || style == STYLE_PLAIN || !*text)
+        return g_intern_string(text);
+    g_autofree char *styled = g_strconcat(ESCAPE "[", codes[style], "m", text, ESCAPE "[0m", NULL);
+    return g_intern_string(styled);
+}
+
+void terminal_paragraph(const struct terminal *terminal, unsigned hang, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    unsigned column = 0;
+    for (char **word = words; *word; word++) {
+        unsigned width = text_width(*word);
+        if (column > hang && column + 1 + width > TERMINAL_COLUMNS) {
+            fprintf(terminal->out, "\n%*s", (int)hang, "");
+            column = hang;
+        } else if (word != words) {
+            fputc(' ', terminal->out);
+            column++;
+        }
+        fputs(*word, terminal->out);
+        column += width;
+    }
+    fputc('\n', terminal->out);
+}
+
+void terminal_heading(const struct terminal *terminal, const char *title)
+{
+    terminal_blank_line(terminal);
+    terminal_paragraph(terminal, 0, "%s", terminal_styled(terminal, STYLE_STRONG, title));
+}
+
+void terminal_blank_line(const struct terminal *terminal)
+{
+    fputc('\n', terminal->out);
+}
+
+void terminal_warnings(const struct terminal *terminal, const GPtrArray *warnings)
+{
+    const char *label = terminal_styled(terminal, STYLE_CAUTION, "Warning:");
+    FOR_EACH (struct warning, warning, warnings)
+        terminal_paragraph(terminal, 2, "%s %s", label, warning->message);
+}
+
+static unsigned character_width(const char *at)
+{
+    gunichar c = g_utf8_get_char(at);
+    return g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+}
+
+unsigned text_width(const char *text)
+{
+    unsigned width = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        const char *style_end = *at == *ESCAPE ? strchr(at, 'm') : NULL;
+        if (style_end)
+            at = style_end;
+        else
+            width += character_width(at);
+    }
+    return width;
+}
+
+/* Leaves alone a name whose brackets do not pair up, such as operator<. */
+static char *without_template_arguments(const char *name)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    int depth = 0;
+    for (const char *at = name; *at && depth >= 0; at++) {
+        if (*at == '<' && depth++ == 0)
+            g_string_append(text, "<" ELLIPSIS);
+        depth -= *at == '>';
+        if (depth == 0)
+            g_string_append_c(text, *at);
+    }
+    return g_strdup(depth == 0 ? text->str : name);
+}
+
+static const char *without_outer_parts(const char *name, const char *separator, unsigned columns)
+{
+    unsigned width = text_width(name);
+    for (const char *next; width > columns && (next = strstr(name, separator));) {
+        next += strlen(separator);
+        g_autofree char *dropped = g_strndup(name, next - name);
+        width -= text_width(dropped);
+        name = next;
+    }
+    return name;
+}
+
+static const char *without_middle(const char *name, unsigned columns)
+{
+    const char *head_end = name, *tail = name + strlen(name);
+    unsigned used = 1;
+    for (; used + character_width(head_end) <= (columns + 1) / 2;
+         head_end = g_utf8_next_char(head_end))
+        used += character_width(head_end);
+    for (; used + character_width(g_utf8_prev_char(tail)) <= columns; tail = g_utf8_prev_char(tail))
+        used += character_width(g_utf8_prev_char(tail));
+    g_autofree char *cut =
+        g_strdup_printf("%.*s" ELLIPSIS "%s", (int)(head_end - name), name, tail);
+    return g_intern_string(cut);
+}
+
+const char *text_shorten(const char *name, unsigned columns)
+{
+    if (text_width(name) <= columns)
+        return g_intern_string(name);
+    g_autofree char *plain = without_template_arguments(name);
+    const char *inner = without_outer_parts(plain, strstr(plain, "::") ? "::" : "/", columns);
+    if (!*inner)
+        inner = plain;
+    return text_width(inner) <= columns ? g_intern_string(inner) : without_middle(inner, columns);
+}
+
+const char *text_bar(double share, unsigned columns)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    unsigned left = share > 0 ? (unsigned)ceil(fmin(share, 1) * columns * 8) : 0;
+    g_autoptr(GString) bar = g_string_new(NULL);
+    for (; left; left -= MIN(left, 8))
+        g_string_append(bar, eighths[MIN(left, 8)]);
+    return g_intern_string(bar->str);
+}
