@@ -1,0 +1,173 @@
+#include "cmd/commands.h"
+
+#include "base/each.h"
+#include "cli/notice.h"
+#include "input/recording.h"
+#include "launch/agent_path.h"
+#include "launch/foreground.h"
+#include "launch/git_state.h"
+#include "launch/obstacle.h"
+#include "launch/planned_run.h"
+#include "launch/settings.h"
+#include "launch/work_finder.h"
+
+#include <math.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const struct option_spec record_options[] = {
+    {"output", 'o', "DIR", "the run directory; recording into it again adds a repetition"},
+    {"label", 0, "KEY=VALUE", "describe the run; may be repeated"},
+    {"work", 0, "N", "the units of work that the run does, to compare runs per unit"},
+    {"work-from", 0, "REGEX", "read that number from the command's output: the first group"},
+    {0},
+};
+
+struct request {
+    char **words, **environment;
+    char *program, *agent;
+    char *directory; /* as the user would type it */
+    bool directory_was_named;
+    double work;
+    GRegex *work_pattern;
+};
+
+typedef struct request Request;
+
+static void request_deinit(struct request *request)
+{
+    g_free(request->words);
+    g_strfreev(request->environment);
+    g_free(request->program);
+    g_free(request->agent);
+    g_free(request->directory);
+    g_clear_pointer(&request->work_pattern, g_regex_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_deinit)
+
+static bool read_work(struct request *request, const struct arguments *arguments, GError **error)
+{
+    const char *work = arguments_value(arguments, "work");
+    const char *pattern = arguments_value(arguments, "work-from");
+    request->work = work ? work_parse(work) : NAN;
+    if (work && pattern)
+        return fail(error, "--work and --work-from both give the work. Use one of them.");
+    if (work && isnan(request->work))
+        return fail(error, "--work needs a positive number, not '%s'.", work);
+    request->work_pattern = pattern ? work_pattern_compile(pattern, error) : NULL;
+    return !pattern || request->work_pattern;
+}
+
+static void choose_directory(struct request *request, const char *named)
+{
+    if (!named)
+        named = g_getenv("SHIFTPROF_OUT");
+    request->directory_was_named = named && *named;
+    g_autofree char *stem = g_path_get_basename(request->words[0]);
+    request->directory =
+        request->directory_was_named ? g_strdup(named) : planned_run_default_directory(stem);
+}
+
+static bool read_request(struct request *request, const struct arguments *arguments, GError **error)
+{
+    request->words = g_new0(char *, arguments->operands->len + 1);
+    for (unsigned i = 0; i < arguments->operands->len; i++)
+        request->words[i] = arguments->operands->pdata[i];
+    request->environment = settings_environment(arguments_values(arguments, "label"), error);
+    choose_directory(request, arguments_value(arguments, "output"));
+    if (!request->environment || !read_work(request, arguments, error))
+        return false;
+    request->program = child_find_program(request->words[0], request->environment);
+    if (!request->program)
+        return fail(error, "there is no program '%s' in PATH. For one in this directory, say ./%s",
+                    request->words[0], request->words[0]);
+    if (!child_check_program(request->program, error))
+        return false;
+    request->agent = agent_path_find(error);
+    return request->agent != NULL;
+}
+
+static void seal(const struct planned_run *run, const struct launch_notes *notes)
+{
+    g_autoptr(GPtrArray) warnings = warnings_create();
+    g_autoptr(GError) problem = NULL;
+    if (!launch_notes_write(run->directory, run->id, notes, &problem) ||
+        !recording_seal(run->directory, warnings, &problem))
+        notice("the run is not sealed: %s", problem->message);
+    FOR_EACH (struct warning, warning, warnings)
+        notice("%s", warning->message);
+}
+
+static void finish(const struct request *request, const struct planned_run *run,
+                   const struct launch_notes *notes)
+{
+    seal(run, notes);
+    if (request->work_pattern && isnan(notes->work))
+        notice("--work-from '%s' found no positive number in the output, so the work is unknown.",
+               g_regex_get_pattern(request->work_pattern));
+    if (!request->directory_was_named || isatty(STDERR_FILENO))
+        notice("recorded. To read it: shiftprof report %s", request->directory);
+}
+
+/* Whatever stands in the way of recording, the program runs. Returns false if it runs bare. */
+static bool arrange_recording(struct request *request, struct planned_run *run,
+                              const char *directory, struct obstacle obstacle)
+{
+    g_autoptr(GError) problem = NULL;
+    if (obstacle.message)
+        notice("%s", obstacle.message);
+    if (obstacle.forbids_preload)
+        return false;
+    if (!planned_run_init(run, directory, &problem)) {
+        notice("%s The program runs unrecorded.", problem->message);
+        return false;
+    }
+    request->environment = planned_run_environment(run, request->agent, request->environment);
+    return true;
+}
+
+static int record(const struct arguments *arguments, GError **error)
+{
+    g_auto(Request) request = {0};
+    if (!read_request(&request, arguments, error))
+        return EXIT_BAD_INPUT;
+    struct launch_notes notes = {0};
+    git_state_read(&notes);
+    struct obstacle obstacle = obstacle_find(request.program, request.environment);
+    g_autofree char *directory = planned_run_absolute(request.directory);
+    struct planned_run run;
+    bool recording = arrange_recording(&request, &run, directory, obstacle);
+
+    struct child_spec spec = {
+        .program = request.program, .words = request.words, .environment = request.environment};
+    struct foreground_result result;
+    if (!foreground_run(spec, request.work_pattern, &result, error))
+        return EXIT_BAD_INPUT;
+    notes.work = request.work_pattern ? result.work : request.work;
+    notes.ended_ns = result.ended_ns;
+    notes.exit_status = child_exit_status(result.wait_status);
+
+    if (recording && planned_run_has_dump(&run))
+        finish(&request, &run, &notes);
+    else if (recording && !obstacle.message)
+        notice("nothing was recorded in %s: the agent did not start in %s, or could not write "
+               "there.",
+               request.directory, request.program);
+    if (WIFSIGNALED(result.wait_status))
+        child_die_of(WTERMSIG(result.wait_status));
+    return notes.exit_status;
+}
+
+const struct command command_record = {
+    .name = "record",
+    .summary = "Run a command under the agent, and exit as it did",
+    .operands = "[--] COMMAND [ARGUMENT]...",
+    .min_operands = 1,
+    .max_operands = G_MAXUINT,
+    .takes_command_line = true,
+    .options = {record_options},
+    .examples = "shiftprof record -o before -- ./app input.txt\n"
+                "shiftprof record -o runs --label version=2 --work 10000 -- ./app\n"
+                "shiftprof record -o after --work-from '([0-9]+) requests' -- ./bench\n",
+    .run = record,
+};

@@ -1,0 +1,146 @@
+#include "launch/foreground.h"
+
+#include "launch/work_finder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    RELAY_BUFFER_SIZE = 64 * 1024
+};
+
+/* Copies one of the program's output streams to ours, and reads it on the way. */
+struct relay {
+    int from, to; /* `from` is -1 once closed, or if there is nothing to relay */
+    struct work_finder finder;
+};
+
+struct foreground {
+    pid_t pid; /* 0 once it has ended */
+    int signals;
+    struct relay output, errors;
+    struct foreground_result result;
+};
+
+static void close_descriptor(int *descriptor)
+{
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+static bool relay_open(struct relay *relay, struct child_spec *spec, GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail(error, "cannot create a pipe: %s.", g_strerror(errno));
+    relay->from = ends[0];
+    spec->streams[relay->to] = ends[1];
+    return true;
+}
+
+static bool write_all(int to, const char *bytes, ssize_t length)
+{
+    while (length > 0) {
+        poll(&(struct pollfd){.fd = to, .events = POLLOUT}, 1, -1);
+        ssize_t written = write(to, bytes, length);
+        if (written < 0 && errno != EAGAIN)
+            return false;
+        bytes += MAX(written, 0);
+        length -= MAX(written, 0);
+    }
+    return true;
+}
+
+/* If our reader has gone, closing the pipe tells the program so. */
+static void relay_copy(struct relay *relay)
+{
+    char buffer[RELAY_BUFFER_SIZE];
+    ssize_t length = read(relay->from, buffer, sizeof buffer);
+    if (length > 0)
+        work_finder_feed(&relay->finder, buffer, length);
+    if (length <= 0 || !write_all(relay->to, buffer, length))
+        close_descriptor(&relay->from);
+}
+
+/* A terminal signals the whole process group, so the program has had those already. Its hangup,
+ * though, goes to the session's leader alone. */
+static bool is_for_program(const struct signalfd_siginfo *info, pid_t program)
+{
+    if (info->ssi_code == SI_KERNEL)
+        return info->ssi_signo == SIGALRM || (info->ssi_signo == SIGHUP && getsid(0) == getpid());
+    return (pid_t)info->ssi_pid != program;
+}
+
+static void take_signal(struct foreground *run)
+{
+    struct signalfd_siginfo info;
+    if (read(run->signals, &info, sizeof info) != sizeof info || info.ssi_signo == SIGPIPE)
+        return;
+    if (info.ssi_signo == SIGCHLD) {
+        if (run->pid && waitpid(run->pid, &run->result.wait_status, WNOHANG) == run->pid) {
+            run->result.ended_ns = child_clock_ns();
+            run->pid = 0;
+        }
+    } else if (!run->pid) { /* the user is tired of waiting for whoever holds the pipes */
+        close_descriptor(&run->output.from);
+        close_descriptor(&run->errors.from);
+    } else if (is_for_program(&info, run->pid)) {
+        kill(run->pid, (int)info.ssi_signo);
+    }
+}
+
+static void attend(struct foreground *run)
+{
+    while (run->pid || run->output.from >= 0 || run->errors.from >= 0) {
+        struct pollfd watched[] = {{.fd = run->output.from, .events = POLLIN},
+                                   {.fd = run->errors.from, .events = POLLIN},
+                                   {.fd = run->signals, .events = POLLIN}};
+        poll(watched, G_N_ELEMENTS(watched), -1);
+        if (watched[0].revents)
+            relay_copy(&run->output);
+        if (watched[1].revents)
+            relay_copy(&run->errors);
+        if (watched[2].revents)
+            take_signal(run);
+    }
+}
+
+bool foreground_run(struct child_spec spec, GRegex *work_pattern, struct foreground_result *result,
+                    GError **error)
+{
+    static const int taken[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
+                                SIGUSR2, SIGALRM, SIGPIPE, 0};
+    struct foreground run = {
+        .pid = -1,
+        .signals = child_signals_open(taken, error),
+        .output = {.from = -1, .to = STDOUT_FILENO},
+        .errors = {.from = -1, .to = STDERR_FILENO},
+    };
+    work_finder_init(&run.output.finder, work_pattern);
+    work_finder_init(&run.errors.finder, work_pattern);
+    spec.streams[STDIN_FILENO] = spec.streams[STDOUT_FILENO] = spec.streams[STDERR_FILENO] = -1;
+    if (run.signals >= 0 && (!work_pattern || (relay_open(&run.output, &spec, error) &&
+                                               relay_open(&run.errors, &spec, error))))
+        run.pid = child_start(&spec, error);
+    close_descriptor(&spec.streams[STDOUT_FILENO]);
+    close_descriptor(&spec.streams[STDERR_FILENO]);
+
+    bool started = run.pid > 0;
+    if (started)
+        attend(&run);
+    close_descriptor(&run.output.from);
+    close_descriptor(&run.errors.from);
+    close_descriptor(&run.signals);
+    double in_output = work_finder_finish(&run.output.finder);
+    double in_errors = work_finder_finish(&run.errors.finder);
+    *result = run.result;
+    result->work = isnan(in_output) ? in_errors : in_output;
+    return started;
+}

@@ -1,0 +1,159 @@
+#include "launch/obstacle.h"
+
+#include "base/name.h"
+#include "launch/child.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+enum {
+    MAX_INTERPRETERS = 5, /* as the kernel allows */
+    FIRST_LINE_SIZE = 256,
+};
+
+/* Each completes a sentence that begins with the program's name. */
+static const struct obstacle
+    no_obstacle = {NULL, false},
+    privileged = {"is setuid, setgid or has file capabilities, so the loader ignores the agent. "
+                  "Record a plain copy of it.",
+                  false},
+    statically_linked = {"is statically linked, so the agent cannot be loaded into it. "
+                         "Link it dynamically.",
+                         false},
+    narrow = {"is a 32-bit program, and the agent is 64-bit. Build it for 64 bits.", true},
+    foreign = {"is built for another kind of processor than the agent. Record it on its own kind.",
+               true},
+    uses_musl = {"uses musl, and the agent needs glibc. Link it against glibc.", true},
+    written_in_go = {"is a Go program, whose runtime bypasses the C library, so its Go code is not "
+                     "recorded. Use Go's own pprof: shiftprof diff reads those files.",
+                     false};
+
+struct executable {
+    int word_size, machine; /* 0 if the file is not ELF, or cannot be read */
+    bool has_loader, uses_musl, is_go;
+};
+
+static void read_loader(Elf *elf, int file, struct executable *executable)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+        char loader[FIRST_LINE_SIZE] = "";
+        if (segment.p_type != PT_INTERP)
+            continue;
+        executable->has_loader = true;
+        executable->uses_musl =
+            pread(file, loader, sizeof loader - 1, (off_t)segment.p_offset) > 0 &&
+            strstr(loader, "ld-musl");
+    }
+}
+
+static bool has_go_section(Elf *elf)
+{
+    static const char *const go_sections[] = {".go.buildinfo", ".note.go.buildid", ".gopclntab",
+                                              NULL};
+    size_t names = 0;
+    if (elf_getshdrstrndx(elf, &names) != 0)
+        return false;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; gelf_getshdr(section = elf_nextscn(elf, section), &header);) {
+        const char *name = elf_strptr(elf, names, header.sh_name);
+        if (name && g_strv_contains(go_sections, name))
+            return true;
+    }
+    return false;
+}
+
+static struct executable read_executable(const char *path)
+{
+    struct executable executable = {0};
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return executable;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(file, ELF_C_READ, NULL);
+    GElf_Ehdr header;
+    if (gelf_getehdr(elf, &header)) {
+        executable.word_size = header.e_ident[EI_CLASS];
+        executable.machine = header.e_machine;
+        executable.is_go = has_go_section(elf);
+        read_loader(elf, file, &executable);
+    }
+    elf_end(elf);
+    close(file);
+    return executable;
+}
+
+static bool gains_privilege(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    return ((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
+           ((status.st_mode & S_ISGID) && status.st_gid != getgid()) ||
+           (getuid() != 0 && getxattr(path, "security.capability", NULL, 0) > 0);
+}
+
+static struct obstacle examine(const char *path)
+{
+    struct executable program = read_executable(path),
+                      collector = read_executable("/proc/self/exe");
+    if (gains_privilege(path))
+        return privileged;
+    if (!program.word_size)
+        return no_obstacle;
+    if (program.is_go)
+        return written_in_go;
+    if (!program.has_loader)
+        return statically_linked;
+    if (program.word_size == ELFCLASS32)
+        return narrow;
+    if (collector.machine && program.machine != collector.machine)
+        return foreign;
+    return program.uses_musl ? uses_musl : no_obstacle;
+}
+
+/* The program that a "#!" line runs in the end, or NULL if `path` is no script. */
+static char *find_interpreter(const char *path, char **environment)
+{
+    char line[FIRST_LINE_SIZE] = "";
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    bool is_script = read(file, line, sizeof line - 1) > 0 && g_str_has_prefix(line, "#!");
+    close(file);
+    *strchrnul(line, '\n') = '\0';
+    g_auto(GStrv) words = NULL;
+    if (!is_script || !g_shell_parse_argv(line + strlen("#!"), NULL, &words, NULL))
+        return NULL;
+    if (g_str_has_suffix(words[0], "/env"))
+        for (char **word = words + 1; *word; word++)
+            if (**word != '-' && !strchr(*word, '='))
+                return child_find_program(*word, environment);
+    return g_strdup(words[0]);
+}
+
+struct obstacle obstacle_find(const char *program, char **environment)
+{
+    g_autofree char *path = g_strdup(program);
+    for (int depth = 0; depth < MAX_INTERPRETERS; depth++) {
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            break;
+        char *interpreter = find_interpreter(path, environment);
+        if (interpreter) {
+            g_free(path);
+            path = interpreter;
+            continue;
+        }
+        struct obstacle found = examine(path);
+        if (found.message && depth == 0)
+            found.message = name_printf("%s %s", program, found.message);
+        else if (found.message)
+            found.message = name_printf("%s is run by %s, which %s", program, path, found.message);
+        return found;
+    }
+    return no_obstacle;
+}

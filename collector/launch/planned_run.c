@@ -1,0 +1,71 @@
+#include "launch/planned_run.h"
+
+#include "launch/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <shiftprof_run.h>
+#include <stddef.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *planned_run_default_directory(const char *stem)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
+    return g_strdup_printf("shiftprof-%s-%s-%d", stem, time, getpid());
+}
+
+char *planned_run_absolute(const char *directory)
+{
+    g_autofree char *here = g_get_current_dir();
+    return g_build_filename(g_path_is_absolute(directory) ? "/" : here, directory, NULL);
+}
+
+bool planned_run_init(struct planned_run *run, const char *directory, GError **error)
+{
+    if (g_mkdir_with_parents(directory, S_IRWXU) != 0 || access(directory, W_OK | X_OK) != 0)
+        return fail(error, "cannot record into %s: %s. Name another directory with -o.", directory,
+                    g_strerror(errno));
+    uint64_t id = (uint64_t)g_random_int() << 32 | g_random_int();
+    *run = (struct planned_run){directory, id};
+    return true;
+}
+
+char **planned_run_environment(const struct planned_run *run, const char *agent, char **environment)
+{
+    const char *others = g_environ_getenv(environment, "LD_PRELOAD");
+    g_autofree char *preload = g_strjoin(":", agent, others && *others ? others : NULL, NULL);
+    g_autofree char *membership = g_strdup_printf("%016" PRIx64 ":%016" PRIx64 ":%s", run->id,
+                                                  run_out_hash(run->directory), run->directory);
+    environment = g_environ_setenv(environment, "LD_PRELOAD", preload, TRUE);
+    environment = g_environ_setenv(environment, "SHIFTPROF_OUT", run->directory, TRUE);
+    return g_environ_setenv(environment, RUN_VARIABLE, membership, TRUE);
+}
+
+bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error)
+{
+    g_autofree char *path =
+        g_strdup_printf("%s/%016" PRIx64 RUN_FILE_SUFFIX, run->directory, run->id);
+    off_t field = edge == REGION_BEGIN ? offsetof(struct run_file, region_begin_ns)
+                                       : offsetof(struct run_file, region_end_ns);
+    int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    uint64_t now = child_clock_ns();
+    bool written = file >= 0 && pwrite(file, &now, sizeof now, field) == sizeof now;
+    if (!written)
+        fail(error, "cannot write %s: %s.", path, g_strerror(errno));
+    if (file >= 0)
+        close(file);
+    return written;
+}
+
+bool planned_run_has_dump(const struct planned_run *run)
+{
+    g_autofree char *pattern = g_strdup_printf("%016" PRIx64 "*.shift", run->id);
+    g_autoptr(GDir) directory = g_dir_open(run->directory, 0, NULL);
+    for (const char *name; directory && (name = g_dir_read_name(directory));)
+        if (g_pattern_match_simple(pattern, name))
+            return true;
+    return false;
+}

@@ -1,0 +1,36 @@
+/* A run whose id and directory the collector picks before launching it (shiftprof_run.h). */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+struct planned_run {
+    const char *directory; /* absolute; the caller's storage */
+    uint64_t id;
+};
+
+enum region_edge {
+    REGION_BEGIN,
+    REGION_END,
+};
+
+/* "shiftprof-STEM-TIME-PID", for a user who named no directory. */
+char *planned_run_default_directory(const char *stem);
+
+/* Leaves ".." alone, which may follow a symbolic link. */
+char *planned_run_absolute(const char *directory);
+
+/* Creates the directory, private to its owner, unless it exists, and picks a new id. */
+bool planned_run_init(struct planned_run *run, const char *directory, GError **error);
+
+/* Takes `environment`, and returns one under which a program records into this run. The agent
+ * comes before anything else that is preloaded. */
+char **planned_run_environment(const struct planned_run *run, const char *agent,
+                               char **environment);
+
+/* Makes this moment an edge of the run's region. */
+bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error);
+
+/* Whether the agent has written anything for it. */
+bool planned_run_has_dump(const struct planned_run *run);
