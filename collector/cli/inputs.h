@@ -4,7 +4,11 @@
 #include "cli/command.h"
 #include "model/profile.h"
 
+/* Filters and grouping. */
 extern const struct option_spec input_option_specs[];
+
+/* Those that concern one side, for commands that compare two. */
+extern const struct option_spec input_side_option_specs[];
 
 enum input_side {
     INPUT_ONLY,
@@ -12,6 +16,32 @@ enum input_side {
     INPUT_AFTER,
 };
 
-/* Loads `path` and applies the filters in `arguments` that concern this side. */
+/* Finds a mistake in these options without loading anything. */
+bool inputs_check_options(const struct arguments *arguments, GError **error);
+
+/* Loads `path`, and applies the filters and grouping in `arguments` that concern this side. */
 struct profile *inputs_load(const struct arguments *arguments, const char *path,
                             enum input_side side, bool with_events, GError **error);
+
+/* Whether `path` alone is to be loaded as both sides: because the options tell two apart, or
+ * because it is a two-column folded file. */
+bool inputs_has_two_sides(const struct arguments *arguments, const char *path);
+
+/* One input, or the two sides of a comparison. */
+struct sides {
+    struct profile *a;
+    struct profile *b; /* NULL for one input */
+};
+
+typedef struct sides Sides;
+
+void sides_deinit(struct sides *sides);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sides, sides_deinit)
+
+/* Loads the operands from `first` on. With `keep_paths`, grouping by thread, label and the like
+ * puts each path under its group; without, the group stands in for the path. */
+bool inputs_load_sides(struct sides *sides, const struct arguments *arguments, unsigned first,
+                       bool keep_paths, GError **error);
+
+/* For commands whose standard output has no room for warnings. */
+void inputs_print_warnings(const struct profile *profile);

@@ -11,6 +11,10 @@ struct profile {
     const char *unit;   /* of site weights: "seconds", or what an imported file counts */
     GPtrArray *runs;    /* struct run, oldest first; never empty once loaded */
     GPtrArray *warnings;
+
+    bool partial; /* a filter dropped sites, so it no longer shows how busy anything was */
+    bool ranged;  /* narrowed to a span, so `elapsed` is a choice and not an outcome */
+    const char *grouped_by; /* what frames now stand for ("module"...); NULL for functions */
 };
 
 typedef struct profile Profile;
