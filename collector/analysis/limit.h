@@ -1,20 +1,46 @@
-/* What holds a run back: the resource that its work queues for. */
+/* What holds a run back: the resource that its work queues for, and who waits for whom. */
 #pragma once
 
+#include "analysis/limit/usage.h"
 #include "model/profile.h"
 
-enum limit_kind {
-    LIMIT_UNKNOWN, /* the input has no ledger, or the run was too short to tell */
-    LIMIT_LOCK,
-    LIMIT_THREAD,
-    LIMIT_CPUS,
-    LIMIT_OUTSIDE,
+/* A lock, a pool of threads or the CPUs. */
+struct resource {
+    struct limit limit;
+    double waited; /* thread-seconds that work waited for it */
+    GArray *uses;  /* struct tally_entry: its main functions; `seconds` are shares of its use */
 };
 
-struct limit {
-    enum limit_kind kind;
-    const char *name;
-    double busy; /* the share of the run for which it was in use; NAN for LIMIT_OUTSIDE */
+/* Of a profile with repetitions, it describes the run whose limit is the most typical. */
+struct limit_analysis {
+    struct limit limit;
+    const struct resource *limiting;  /* the limit among `resources`, or NULL */
+    GPtrArray *resources;             /* the busiest ones, busiest first */
+    GPtrArray *chain;                 /* struct wait: each one's waker is the next one's waiter */
+    const struct resource *chain_end; /* the pool or lock that the last one waits for, or NULL */
+    double work;                      /* mean thread-seconds a run of running and of file I/O */
+    GPtrArray *usages;                /* struct usage, one a run */
 };
+
+typedef struct limit_analysis LimitAnalysis;
+
+/* `profile` must outlive it. Never NULL: an imported profile has LIMIT_UNKNOWN and no resources. */
+struct limit_analysis *limit_analyse(const struct profile *profile);
+void limit_analysis_destroy(struct limit_analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LimitAnalysis, limit_analysis_destroy)
 
 struct limit limit_find(const struct profile *profile);
+
+/* Whether work was waiting at this site of the profile: for a lock, inside an op, or for a thread
+ * that was itself at work. False for threads with nothing to do, joins, and all that is no wait. */
+bool limit_wait_holds_up(const struct limit_analysis *analysis, const struct site *site);
+
+/* Whether two limits are known, and are different resources. */
+bool limit_moved(const struct limit *before, const struct limit *after);
+
+/* The change in time that Amdahl's law promises for `saved` thread-seconds a run of work:
+ * negative, or NAN if the profile has no work. */
+double limit_amdahl_change(const struct limit_analysis *before, double saved);
+
+/* The index of the typical one among `count` limits: of the commonest resource, the median. */
+unsigned limit_typical(const struct limit *limits, unsigned count);

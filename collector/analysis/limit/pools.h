@@ -1,0 +1,38 @@
+/* Sorts a run's threads into pools: threads of one program that have the same name but for its
+ * digits, start in the same function and do like work. A thread on its own is a pool of one. */
+#pragma once
+
+#include "analysis/limit/activity.h"
+#include "analysis/limit/tally.h"
+
+struct pool {
+    const char *name; /* unique in the run, and stable between runs */
+    unsigned index;
+    GPtrArray *threads;
+    double seconds[ACTIVITY_COUNT]; /* of all its threads; CPU time inside waits is COMPUTE */
+    double width;      /* how many threads would do its work in the time that they took */
+    struct tally work; /* by function */
+};
+
+struct pools {
+    GPtrArray *all;
+    GHashTable *by_thread;
+};
+
+void pools_init(struct pools *pools, const struct run *run);
+void pools_deinit(struct pools *pools);
+
+/* NULL for a thread that is NULL or of another run. */
+struct pool *pools_find(const struct pools *pools, const struct thread *thread);
+
+/* The mean number of its threads alive between two moments, while any was; at least 1. */
+double pool_threads_alive(const struct pool *pool, double from, double to);
+
+/* Of seconds by activity: those in which a thread had work and waited for no other thread. */
+double seconds_busy(const double seconds[ACTIVITY_COUNT]);
+
+/* Those, and its waits for locks. */
+double seconds_active(const double seconds[ACTIVITY_COUNT]);
+
+/* Adds `share` of a site's time to seconds by activity. */
+void seconds_add_site(double seconds[ACTIVITY_COUNT], const struct site *site, double share);

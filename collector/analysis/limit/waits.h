@@ -1,0 +1,29 @@
+/* Who waits for whom among the pools of a run. */
+#pragma once
+
+#include "analysis/limit/pools.h"
+
+/* All of one pool's waits in one function for one thing. */
+struct wait {
+    const struct pool *waiter;
+    enum activity activity; /* LOCK, THREAD, TIMER or PEER */
+    const char *function;
+    const char *object;         /* the lock, condition, semaphore, socket or pipe; or NULL */
+    const struct pool *waker;   /* or NULL */
+    const char *waker_function; /* where it mostly woke the waiter or released the lock; or NULL */
+    double seconds, calls;
+    bool holds_up; /* work was waiting, as opposed to threads with nothing to do */
+};
+
+struct waits {
+    GPtrArray *all;          /* struct wait, longest first */
+    GHashTable *by_site;     /* site to its struct wait */
+    GPtrArray *main_by_pool; /* by pool index: its longest wait, or NULL */
+};
+
+void waits_init(struct waits *waits, const struct run *run, const struct pools *pools);
+void waits_deinit(struct waits *waits);
+
+/* A new array: `first`, then the main wait of its waker, and so on until a pool that mostly works
+ * or something outside the run. */
+GPtrArray *waits_follow(const struct waits *waits, const struct wait *first);
