@@ -108,6 +108,10 @@ static void keep_notable_resources(struct limit_analysis *analysis)
         if (!named && (i >= MAX_RESOURCES || resource->limit.busy < NOTABLE_USE))
             g_ptr_array_remove_index(analysis->resources, i);
     }
+    unsigned own = 0;
+    FOR_EACH (struct resource, resource, analysis->resources)
+        own += resource->limit.kind != LIMIT_CPUS;
+    analysis->alone = own == 1;
 }
 
 /* The longest chain among those that start with a notable wait that holds work up. */
@@ -178,7 +182,7 @@ struct limit_analysis *limit_analyse(const struct profile *profile)
     analysis->chain = g_ptr_array_new();
     analysis->usages = g_ptr_array_new_with_free_func((GDestroyNotify)usage_destroy);
     analysis->work = mean_work(profile);
-    if (!profile_is_recording(profile) || profile->runs->len == 0)
+    if (!profile_is_recording(profile) || profile->partial || profile->runs->len == 0)
         return analysis;
     g_autofree struct limit *limits = g_new(struct limit, profile->runs->len);
     for (unsigned i = 0; i < profile->runs->len; i++) {

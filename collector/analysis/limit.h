@@ -18,13 +18,15 @@ struct limit_analysis {
     GPtrArray *resources;             /* the busiest ones, busiest first */
     GPtrArray *chain;                 /* struct wait: each one's waker is the next one's waiter */
     const struct resource *chain_end; /* the pool or lock that the last one waits for, or NULL */
+    bool alone;                       /* only one pool or lock did anything notable */
     double work;                      /* mean thread-seconds a run of running and of file I/O */
     GPtrArray *usages;                /* struct usage, one a run */
 };
 
 typedef struct limit_analysis LimitAnalysis;
 
-/* `profile` must outlive it. Never NULL: an imported profile has LIMIT_UNKNOWN and no resources. */
+/* `profile` must outlive it. Never NULL: an imported or filtered profile has LIMIT_UNKNOWN and no
+ * resources. */
 struct limit_analysis *limit_analyse(const struct profile *profile);
 void limit_analysis_destroy(struct limit_analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LimitAnalysis, limit_analysis_destroy)

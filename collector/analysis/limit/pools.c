@@ -192,7 +192,8 @@ static void pool_measure_width(struct pool *pool, GHashTable *members)
 {
     g_ptr_array_sort(pool->threads, compare_starts);
     double total = seconds_active(pool->seconds);
-    double longest = total / pool_threads_alive(pool, 0, INFINITY);
+    double alive = pool_threads_alive(pool, 0, INFINITY), longest = total / alive;
+    pool->alive = round(alive);
     FOR_EACH (struct thread, thread, pool->threads) {
         const struct member *member = g_hash_table_lookup(members, thread);
         if (thread->count <= 1)

@@ -80,8 +80,7 @@ static double share_of_run(const struct load *load, double seconds)
 struct limit load_of_pool(const struct load *load, const struct pool *pool)
 {
     double busy = share_of_run(load, seconds_busy(load->pool_seconds[pool->index]) / pool->width);
-    return (struct limit){LIMIT_THREAD, pool->name, busy,
-                          round(pool_threads_alive(pool, 0, INFINITY))};
+    return (struct limit){LIMIT_THREAD, pool->name, busy, pool->alive};
 }
 
 struct limit load_of_lock(const struct load *load, const struct lock_use *use)
