@@ -1,0 +1,15 @@
+/* Turns symbols into names that read well and stay the same from build to build: without
+ * parameters, template arguments, anonymous namespaces, versions, compiler suffixes or hashes. */
+#pragma once
+
+#include <stdbool.h>
+
+struct demangled {
+    const char *name; /* a name (base/name.h) */
+    bool is_rust;
+};
+
+struct demangled demangle(const char *symbol);
+
+/* The same for a C++ name that is already readable, as DWARF has them. */
+const char *demangle_simplify(const char *text);

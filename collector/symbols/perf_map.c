@@ -1,0 +1,102 @@
+#include "symbols/perf_map.h"
+
+#include "base/name.h"
+#include "symbols/range_index.h"
+#include "symbols/regular_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    LARGEST_MAP = 1 << 30,
+    HEXADECIMAL = 16,
+};
+
+struct perf_map {
+    char *text;
+    struct range_index *index; /* values point into `text` */
+};
+
+/* A JIT reuses memory, and the map only grows. */
+static bool is_later_line(const struct range *a, const struct range *b)
+{
+    return (const char *)a->value > (const char *)b->value;
+}
+
+/* A line is "START SIZE NAME". */
+static void add_line(struct perf_map *map, char *line)
+{
+    char *size_text, *name;
+    uint64_t start = g_ascii_strtoull(line, &size_text, HEXADECIMAL);
+    uint64_t size = g_ascii_strtoull(size_text, &name, HEXADECIMAL);
+    if (*name == ' ' && *g_strstrip(name))
+        range_index_add(map->index, start, start + size, name);
+}
+
+struct perf_map *perf_map_load(int pid, uid_t recorder)
+{
+    struct perf_map *map = g_new0(struct perf_map, 1);
+    map->index = range_index_create(is_later_line);
+    g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", pid);
+    struct stat status;
+    size_t size;
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return map;
+    map->text = regular_file_read(path, LARGEST_MAP, &size, &status);
+    if (!map->text || (status.st_uid != geteuid() && status.st_uid != recorder && status.st_uid))
+        return map;
+    /* A last line without its newline is still being written. */
+    for (char *line = map->text, *end; (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
+        add_line(map, line);
+    }
+    return map;
+}
+
+void perf_map_destroy(struct perf_map *map)
+{
+    range_index_destroy(map->index);
+    g_free(map->text);
+    g_free(map);
+}
+
+static const char *fetch_name(const GMatchInfo *match, const char *group)
+{
+    g_autofree char *text = g_match_info_fetch_named(match, group);
+    return text && *text ? name_intern(text) : NULL;
+}
+
+/* Takes the function out of what V8, CPython and HotSpot write. A function has an entry for each
+ * tier that compiled it, and these must come to one name. */
+static struct answer_item parse_name(const char *name)
+{
+    static GRegex *forms;
+    if (!forms)
+        forms =
+            g_regex_new("^(?:(?:JS|LazyCompile|Function|Script|Eval|InterpretedFunction):[~^+*]?'?"
+                        "(?<function>.*?) (?<file>\\S+?):(?<line>\\d+)(?::\\d+)?"
+                        "|py::(?<function>[^:]+):(?<file>.+)"
+                        "|\\S+ (?<function>[^\\s(]+\\.[^\\s(]+)\\(.*\\))$",
+                        G_REGEX_DUPNAMES, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(forms, name, 0, &match))
+        return (struct answer_item){.name = name};
+    const char *function = fetch_name(match, "function"), *line = fetch_name(match, "line");
+    struct answer_item item = {.name = function, .file = fetch_name(match, "file")};
+    item.line = line ? (unsigned)strtoul(line, NULL, 10) : 0;
+    if (!function) {
+        g_autofree char *file_name = g_path_get_basename(item.file);
+        item.name = name_printf("{anonymous@%s:%u}", file_name, item.line);
+    }
+    return item;
+}
+
+void perf_map_find(struct perf_map *map, uint64_t address, GArray *items)
+{
+    const struct range *range = range_index_find(map->index, address);
+    if (!range)
+        return;
+    struct answer_item item = parse_name(name_intern(range->value));
+    g_array_append_val(items, item);
+}

@@ -1,0 +1,18 @@
+/* The stubs through which a module calls dynamic symbols. They have no symbols of their own. */
+#pragma once
+
+#include "symbols/elf_file.h"
+
+struct plt_stub {
+    const char *symbol;  /* mangled; NULL if the stub does not say */
+    uint64_t definition; /* where this same module defines the symbol, or 0 */
+};
+
+struct plt;
+
+/* `file` must outlive the result. */
+struct plt *plt_create(const struct elf_file *file);
+void plt_destroy(struct plt *plt);
+
+/* Whether `address` is in a stub. */
+bool plt_find(struct plt *plt, uint64_t address, struct plt_stub *stub);
