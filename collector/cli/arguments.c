@@ -38,7 +38,7 @@ static const struct option_spec *find_option(const struct command *command, cons
     return NULL;
 }
 
-static void add_value(struct arguments *arguments, const char *option, const char *value)
+void arguments_add(struct arguments *arguments, const char *option, const char *value)
 {
     GPtrArray *values = g_hash_table_lookup(arguments->options, option);
     if (!values) {
@@ -61,7 +61,7 @@ static bool take_option(struct arguments *arguments, const struct command *comma
         return fail(error, "%s takes no value.", spelling);
     if (option->value && !*equals && !(*words)[1])
         return fail(error, "%s needs a value: %s %s", spelling, spelling, option->value);
-    add_value(arguments, option->name, !option->value ? "" : *equals ? equals + 1 : *++*words);
+    arguments_add(arguments, option->name, !option->value ? "" : *equals ? equals + 1 : *++*words);
     return true;
 }
 
@@ -80,11 +80,16 @@ static void free_values(void *values)
     g_ptr_array_unref(values);
 }
 
-bool arguments_parse(struct arguments *arguments, const struct command *command, char **words,
-                     GError **error)
+void arguments_init(struct arguments *arguments)
 {
     arguments->operands = g_ptr_array_new();
     arguments->options = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_values);
+}
+
+bool arguments_parse(struct arguments *arguments, const struct command *command, char **words,
+                     GError **error)
+{
+    arguments_init(arguments);
     for (bool options_ended = false; *words; words++) {
         const char *word = *words;
         if (options_ended || word[0] != '-' || !word[1]) {

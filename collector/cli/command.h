@@ -48,6 +48,13 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
                      GError **error);
 void arguments_deinit(struct arguments *arguments);
 
+typedef struct arguments Arguments;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_deinit)
+
+/* For options that come from elsewhere than a command line. The strings are not copied. */
+void arguments_init(struct arguments *arguments);
+void arguments_add(struct arguments *arguments, const char *option, const char *value);
+
 bool arguments_has(const struct arguments *arguments, const char *option);
 
 /* The last value given, or NULL. */
