@@ -14,6 +14,8 @@ struct experiment *experiment_create(void)
         .b = g_ptr_array_new_with_free_func(destroy_run),
         .control_a = g_ptr_array_new_with_free_func(destroy_run),
         .control_b = g_ptr_array_new_with_free_func(destroy_run),
+        .profiled_a = g_ptr_array_new_with_free_func(destroy_run),
+        .profiled_b = g_ptr_array_new_with_free_func(destroy_run),
         .interleaved = true,
         .warnings = warnings_create(),
     };
@@ -28,6 +30,8 @@ void experiment_destroy(struct experiment *experiment)
     g_ptr_array_unref(experiment->b);
     g_ptr_array_unref(experiment->control_a);
     g_ptr_array_unref(experiment->control_b);
+    g_ptr_array_unref(experiment->profiled_a);
+    g_ptr_array_unref(experiment->profiled_b);
     g_ptr_array_unref(experiment->warnings);
     g_free(experiment);
 }

@@ -12,6 +12,10 @@ struct experiment {
     /* Pairs that both ran command A: the noise floor. Empty unless asked for. */
     GPtrArray *control_a, *control_b;
 
+    /* The profiles' runs again, timed just as `a` and `b` were: the gap is the agent's cost.
+     * Empty if the agent could not record. */
+    GPtrArray *profiled_a, *profiled_b;
+
     /* The runs of each pair were neighbours in time, in random order. The same then goes for the
      * profiles' runs, of which there may be fewer. */
     bool interleaved;
