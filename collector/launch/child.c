@@ -65,6 +65,12 @@ int child_signals_open(const int *signals, GError **error)
     return descriptor;
 }
 
+void child_signals_close(int descriptor)
+{
+    close(descriptor);
+    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
+}
+
 /* Returns an errno value. */
 static int spawn(const struct child_spec *spec, const char *program, char **words, pid_t *pid)
 {

@@ -32,6 +32,7 @@ bool child_check_program(const char *program, GError **error);
 /* Blocks SIGCHLD and `signals`, which end with 0, and returns a non-blocking signalfd for them.
  * One that is being ignored, as under nohup, stays so. Children start with the earlier mask. */
 int child_signals_open(const int *signals, GError **error);
+void child_signals_close(int descriptor);
 
 /* Returns its process id, or -1. The cost does not grow with the collector's memory. */
 pid_t child_start(const struct child_spec *spec, GError **error);

@@ -69,6 +69,15 @@ static void relay_copy(struct relay *relay)
         close_descriptor(&relay->from);
 }
 
+/* Returns the work that it found. */
+static double relay_finish(struct relay *relay)
+{
+    close_descriptor(&relay->from);
+    double work = work_finder_result(&relay->finder);
+    work_finder_deinit(&relay->finder);
+    return work;
+}
+
 /* A terminal signals the whole process group, so the program has had those already. Its hangup,
  * though, goes to the session's leader alone. */
 static bool is_for_program(const struct signalfd_siginfo *info, pid_t program)
@@ -135,11 +144,8 @@ bool foreground_run(struct child_spec spec, GRegex *work_pattern, struct foregro
     bool started = run.pid > 0;
     if (started)
         attend(&run);
-    close_descriptor(&run.output.from);
-    close_descriptor(&run.errors.from);
     close_descriptor(&run.signals);
-    double in_output = work_finder_finish(&run.output.finder);
-    double in_errors = work_finder_finish(&run.errors.finder);
+    double in_output = relay_finish(&run.output), in_errors = relay_finish(&run.errors);
     *result = run.result;
     result->work = isnan(in_output) ? in_errors : in_output;
     return started;

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <shiftprof_run.h>
 #include <stddef.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -44,10 +45,14 @@ char **planned_run_environment(const struct planned_run *run, const char *agent,
     return g_environ_setenv(environment, RUN_VARIABLE, membership, TRUE);
 }
 
+static char *run_file_path(const struct planned_run *run)
+{
+    return g_strdup_printf("%s/%016" PRIx64 RUN_FILE_SUFFIX, run->directory, run->id);
+}
+
 bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error)
 {
-    g_autofree char *path =
-        g_strdup_printf("%s/%016" PRIx64 RUN_FILE_SUFFIX, run->directory, run->id);
+    g_autofree char *path = run_file_path(run);
     off_t field = edge == REGION_BEGIN ? offsetof(struct run_file, region_begin_ns)
                                        : offsetof(struct run_file, region_end_ns);
     int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -58,6 +63,16 @@ bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GErr
     if (file >= 0)
         close(file);
     return written;
+}
+
+bool planned_run_has_region(const struct planned_run *run)
+{
+    g_autofree char *path = run_file_path(run), *bytes = NULL;
+    struct run_file file = {0};
+    size_t length = 0;
+    if (g_file_get_contents(path, &bytes, &length, NULL))
+        memcpy(&file, bytes, MIN(length, sizeof file));
+    return file.region_begin_ns || file.region_end_ns;
 }
 
 bool planned_run_has_dump(const struct planned_run *run)

@@ -54,9 +54,13 @@ void work_finder_feed(struct work_finder *finder, const char *bytes, size_t leng
     }
 }
 
-double work_finder_finish(struct work_finder *finder)
+void work_finder_deinit(struct work_finder *finder)
+{
+    g_string_free(finder->line, TRUE);
+}
+
+double work_finder_result(struct work_finder *finder)
 {
     end_line(finder);
-    g_string_free(finder->line, TRUE);
     return finder->work;
 }

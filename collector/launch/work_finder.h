@@ -18,6 +18,7 @@ double work_parse(const char *text);
 /* With no `pattern`, nothing is ever found. */
 void work_finder_init(struct work_finder *finder, GRegex *pattern);
 void work_finder_feed(struct work_finder *finder, const char *bytes, size_t length);
+void work_finder_deinit(struct work_finder *finder);
 
-/* Frees the finder's storage, and returns what it found. */
-double work_finder_finish(struct work_finder *finder);
+/* What it found, once all has been fed. */
+double work_finder_result(struct work_finder *finder);

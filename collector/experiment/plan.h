@@ -1,0 +1,30 @@
+/* What the options of `ab` ask it to run. */
+#pragma once
+
+#include "cli/command.h"
+#include "launch/trial.h"
+
+extern const struct option_spec plan_option_specs[];
+
+struct plan {
+    const struct arguments *arguments;
+    char *directory;
+    struct side a, b;
+    unsigned pairs; /* 0 to pick a number from pilot runs */
+    unsigned warmups;
+    bool control;
+    GPtrArray *inputs;          /* strings, taken in turn; may be empty */
+    double time_limit, timeout; /* seconds, or 0 */
+    GRegex *work_pattern;
+    char **environment;
+};
+
+typedef struct plan Plan;
+
+/* `plan` needs plan_deinit() whatever the result. */
+bool plan_read(struct plan *plan, const struct arguments *arguments, GError **error);
+void plan_deinit(struct plan *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_deinit)
+
+/* The input of a pair, or NULL. */
+const char *plan_input(const struct plan *plan, unsigned pair);

@@ -1,0 +1,46 @@
+/* Makes the launches of an experiment, a pair at a time. */
+#pragma once
+
+#include "experiment/plan.h"
+#include "experiment/saved.h"
+#include "output/progress.h"
+
+/* The launches of a pair come in couples, an A and a B side by side. */
+enum couple {
+    COUPLE_OUTCOME = ROLE_A / 2,
+    COUPLE_PROFILED = ROLE_PROFILED_A / 2,
+    COUPLE_CONTROL = ROLE_CONTROL_A / 2,
+    COUPLE_COUNT,
+};
+
+struct runner {
+    const struct plan *plan;
+    struct bench bench;
+    GPtrArray *warnings;
+
+    /* What the first profiles showed. */
+    bool probed, can_record;
+    bool needs_ops; /* the outcome is known only to shiftprof.h */
+
+    bool b_first[COUPLE_COUNT];
+
+    struct progress progress;
+    const char *stage;
+    unsigned pair, pairs; /* of this stage */
+    uint64_t stage_started_ns;
+    double seconds_a_pair; /* NAN until known */
+};
+
+/* `warnings` gets what the report must say. The time limit counts from now. */
+bool runner_init(struct runner *runner, const struct plan *plan, bool needs_ops,
+                 GPtrArray *warnings, GError **error);
+void runner_deinit(struct runner *runner);
+
+/* Names what is about to be done, for the progress bar. `seconds_a_pair` may be NAN. */
+void runner_begin_stage(struct runner *runner, const char *stage, unsigned pairs,
+                        double seconds_a_pair);
+
+/* Runs the stage's next pair, with the couples that have a bit in `couples`, and adds it to
+ * `saved`. Returns false with no error if it was halted. */
+bool runner_add_pair(struct runner *runner, struct saved_experiment *saved, unsigned couples,
+                     GError **error);

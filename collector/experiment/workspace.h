@@ -1,0 +1,17 @@
+/* The directory of an experiment while it is being run. */
+#pragma once
+
+#include "experiment/saved.h"
+
+/* Creates the directory, or takes one that is empty or in which no pair was ever finished.
+ * Returns a descriptor that keeps other experiments out until it is closed, or -1. */
+int workspace_claim(const char *directory, GError **error);
+
+/* Where runs that do not count are recorded: an experiment's directory in itself. */
+char *workspace_warmup_directory(const char *directory);
+
+/* Moves the recordings of an unfinished pair out of the run directories that reports read. */
+void workspace_set_aside(const char *directory, const struct saved_pair *pair);
+
+/* Seals each run directory. A failure is one more warning. */
+void workspace_seal(const struct saved_experiment *saved, GPtrArray *warnings);
