@@ -1,0 +1,30 @@
+# `make lint` checks every source file; `make tidy FILES='a.c b.c'` only those.
+SOURCE_DIRECTORIES := $(wildcard agent collector include tests examples docs) .ci .make
+find_sources = $(sort $(shell find $(SOURCE_DIRECTORIES) -name node_modules -prune -o \
+	-type f \( $(1) \) -print))
+
+FILES ?= $(call find_sources,-name '*.[ch]' -o -name '*.cc')
+SCRIPTS = $(call find_sources,-name '*.bash' -o -name '*.bats' -o \
+	-perm -u+x -exec grep -qE '^\#!.*\b(ba)?sh$$' {} \;)
+
+.PHONY: lint format check-format tidy shellcheck
+lint: check-format tidy shellcheck
+
+format:
+	clang-format -i $(FILES)
+
+check-format:
+	clang-format --dry-run --Werror $(FILES)
+
+shellcheck:
+	shellcheck --external-sources --source-path=SCRIPTDIR $(SCRIPTS)
+
+tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
+
+tidy_flags = $(if $(filter agent/% tests/agent/%,$(1)),$(AGENT_FLAGS),$(COLLECTOR_FLAGS)) \
+	$(if $(findstring /arch/,$(1)),--target=$(basename $(notdir $(1)))-linux-gnu)
+
+# After the build, which generates some of the headers.
+tidy/%: % | all
+	@clang-tidy --quiet $< -- $(call tidy_flags,$<) -fno-caret-diagnostics \
+		-Wno-unknown-warning-option -Wno-ignored-optimization-argument
