@@ -23,3 +23,6 @@ json_t *json_from_stack(const struct stack *stack);
 
 json_t *json_from_ledger(const double ledger[STATE_COUNT]);
 json_t *json_from_warnings(const GPtrArray *warnings);
+
+/* Sets a member, and takes the reference to its value. */
+#define json_put json_object_set_new

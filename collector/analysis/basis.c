@@ -1,0 +1,28 @@
+#include "analysis/basis.h"
+
+#include "base/each.h"
+
+const char *basis_name(enum basis basis)
+{
+    static const char *const names[] = {"per_run", "per_work", "per_second"};
+    return names[basis];
+}
+
+const char *basis_phrase(enum basis basis)
+{
+    static const char *const phrases[] = {"per run", "per unit of work", "per second"};
+    return phrases[basis];
+}
+
+double basis_divisor(enum basis basis, const struct run *run)
+{
+    return basis == BASIS_PER_WORK ? run->work : basis == BASIS_PER_SECOND ? run->elapsed : 1;
+}
+
+bool basis_suits(enum basis basis, const GPtrArray *runs)
+{
+    FOR_EACH (struct run, run, runs)
+        if (!(basis_divisor(basis, run) > 0))
+            return false;
+    return true;
+}

@@ -1,0 +1,48 @@
+/* The result of `diff` and `ab`, in the order of its argument. */
+#pragma once
+
+#include "analysis/findings.h"
+#include "analysis/latency.h"
+#include "analysis/moves.h"
+#include "analysis/outcome.h"
+#include "analysis/overview.h"
+#include "model/experiment.h"
+
+struct comparison_options {
+    struct outcome_rules outcome;
+    bool per_second;
+};
+
+/* One op on both sides. */
+struct op_change {
+    const char *op;
+    const struct latency *latency[SIDE_COUNT]; /* NULL where a side lacks it */
+    struct outcome outcomes[STATISTIC_COUNT];
+};
+
+struct comparison {
+    const struct experiment *experiment; /* or NULL */
+    enum basis basis;
+    const char *unit; /* of weights */
+
+    struct outcome outcome;
+    struct outcome control;        /* A against A; its change is NAN if there were no such runs */
+    double agent_cost[SIDE_COUNT]; /* profiled over bare time, less one; NAN if unmeasured */
+
+    struct overview sides[SIDE_COUNT];
+    struct account *account; /* every call path on both sides, in B's names */
+    GPtrArray *moves;        /* struct move */
+    struct findings findings;
+    GPtrArray *ops; /* struct op_change */
+    GPtrArray *warnings;
+};
+
+typedef struct comparison Comparison;
+
+/* The profiles explain the outcome, which comes from `experiment` if there is one, and else from
+ * them. They must be in the same unit, and all three must outlive the comparison. */
+struct comparison *comparison_create(const struct profile *a, const struct profile *b,
+                                     const struct experiment *experiment,
+                                     const struct comparison_options *options);
+void comparison_destroy(struct comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_destroy)

@@ -1,0 +1,315 @@
+#include "analysis/spot.h"
+
+#include "base/each.h"
+#include "base/name.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The names of functions that exist only to make a state's wrapped call: Mutex::Lock, zmalloc. */
+static const char *const wrapper_patterns[STATE_COUNT] = {
+    [STATE_ALLOCATOR] = "(alloc|free|strdup)[^:]{0,12}$",
+    [STATE_LOCK] = "((?<![bc])lock(?!ed)|mutex)[^:]*(::[^:]*)?$",
+    [STATE_FSYNC] = "(?<!_a)sync[^:]{0,12}$",
+    [STATE_WAIT] = "((?<!a)wait|cond(var|ition)|futex|sem(aphore|_)|park)[^:]*(::[^:]*)?$",
+    [STATE_IO] = "(read|write|send|recv)_?(all|full|fully|n|v)?$",
+    [STATE_IDLE] = "(sleep|poll)[^:]{0,16}$",
+};
+
+bool function_is_unnamed(const char *function)
+{
+    return strstr(function, "+0x") || g_str_has_prefix(function, "[unnamed");
+}
+
+static bool is_thin_wrapper(const char *function, enum state state)
+{
+    static GRegex *patterns[STATE_COUNT];
+    static GHashTable *answers[STATE_COUNT];
+    if (!wrapper_patterns[state])
+        return false;
+    if (!patterns[state]) {
+        patterns[state] = g_regex_new(wrapper_patterns[state], G_REGEX_CASELESS, 0, NULL);
+        answers[state] = g_hash_table_new(NULL, NULL);
+    }
+    void *match;
+    if (!g_hash_table_lookup_extended(answers[state], function, NULL, &match)) {
+        match = g_regex_match(patterns[state], function, 0, NULL) ? (void *)function : NULL;
+        g_hash_table_insert(answers[state], (void *)function, match);
+    }
+    return match != NULL;
+}
+
+static bool says_little(const char *function, enum state state)
+{
+    return function_is_unnamed(function) || is_thin_wrapper(function, state);
+}
+
+static const struct stack *nearest_telling(const struct stack *stack, enum state state)
+{
+    while (stack && (stack->frame->runtime || stack->frame->function[0] == '[' ||
+                     says_little(stack->frame->function, state)))
+        stack = stack->caller;
+    return stack;
+}
+
+static const char *caller_above(const struct stack *stack, enum state state, unsigned level)
+{
+    for (unsigned i = 0; stack && i <= level; i++)
+        stack = nearest_telling(stack->caller, state);
+    return stack ? stack->frame->function : NULL;
+}
+
+const char *entry_caller(const struct entry *entry, unsigned level)
+{
+    return caller_above(stack_own_part(entry->place.stack), entry->place.state, level);
+}
+
+GPtrArray *entries_group(const GPtrArray *entries, entry_key *key_of, const void *data)
+{
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct entry, entry, entries) {
+        const void *key = key_of(entry, data);
+        if (!key)
+            continue;
+        GPtrArray *group = g_hash_table_lookup(by_key, key);
+        if (!group) {
+            group = g_ptr_array_new();
+            g_hash_table_insert(by_key, (void *)key, group);
+            g_ptr_array_add(groups, group);
+        }
+        g_ptr_array_add(group, entry);
+    }
+    return groups;
+}
+
+/* What tells apart the spots of one function in one state, besides the role of waiting threads. */
+static const char *qualifier(const struct entry *entry)
+{
+    if (entry->place.state == STATE_IO || entry->place.state == STATE_IDLE)
+        return entry->place.call;
+    return entry->lock_has_variable ? entry->place.lock : NULL;
+}
+
+static guint spot_hash(const void *key)
+{
+    const struct entry *entry = key;
+    return g_direct_hash(entry->place.function) + 31 * g_direct_hash(qualifier(entry)) +
+           (entry->passive ? g_direct_hash(entry->role) : 0) + entry->place.state;
+}
+
+static gboolean same_spot(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    return a->place.function == b->place.function && a->place.state == b->place.state &&
+           qualifier(a) == qualifier(b) && a->passive == b->passive && a->in_op == b->in_op &&
+           (!a->passive || a->role == b->role);
+}
+
+static const void *first_of_spot(const struct entry *entry, const void *firsts)
+{
+    const void *first = g_hash_table_lookup((GHashTable *)firsts, entry);
+    if (!first)
+        g_hash_table_add((GHashTable *)firsts, (void *)entry);
+    return first ? first : entry;
+}
+
+GPtrArray *entries_group_by_spot(const GPtrArray *entries)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new(spot_hash, same_spot);
+    return entries_group(entries, first_of_spot, firsts);
+}
+
+static enum side heavier_side(const struct spot *spot)
+{
+    return spot->change > 0 ? SIDE_B : SIDE_A;
+}
+
+/* The path cut at `function`'s innermost frame. */
+static const struct stack *up_to(const struct stack *stack, const char *function)
+{
+    while (stack && stack->frame->function != function)
+        stack = stack->caller;
+    return stack;
+}
+
+struct question {
+    const struct spot *spot;
+    enum aspect aspect;
+    unsigned level;
+};
+
+static const char *peer_function(const struct place *place)
+{
+    const struct stack *telling = nearest_telling(place->peer_stack, place->state);
+    return stack_function(telling ? telling : place->peer_stack);
+}
+
+static const void *answer(const struct entry *entry, const void *data)
+{
+    const struct question *question = data;
+    const struct place *place = &entry->place;
+    const struct frame *last = place->stack->frame;
+    switch (question->aspect) {
+    case ASPECT_CALLER:
+        return caller_above(up_to(place->stack, question->spot->place.function), place->state,
+                            question->level);
+    case ASPECT_FUNCTION:
+        return place->function;
+    case ASPECT_CALL:
+        return place->call;
+    case ASPECT_FILE:
+        return place->file;
+    case ASPECT_LOCK:
+        return place->lock ? place->lock : place->object;
+    case ASPECT_PEER:
+        return peer_function(place);
+    case ASPECT_ROLE:
+        return entry->role;
+    default:
+        return last->runtime && last->function != place->call ? last->function : NULL;
+    }
+}
+
+static int larger_part_first(const void *left, const void *right)
+{
+    const struct part *a = left, *b = right;
+    return a->share != b->share ? (a->share < b->share) - (a->share > b->share)
+                                : strcmp(a->name, b->name);
+}
+
+/* Code is weighed by its part in the change. Files and the like may have other names on the other
+ * side, and are weighed on the heavier one. */
+static GArray *find_parts(const struct question *question)
+{
+    const struct spot *spot = question->spot;
+    enum side side = heavier_side(spot);
+    bool by_change = question->aspect == ASPECT_CALLER || question->aspect == ASPECT_FUNCTION;
+    GArray *parts = g_array_new(false, false, sizeof(struct part));
+    g_autoptr(GPtrArray) groups = entries_group(spot->entries, answer, question);
+    FOR_EACH (GPtrArray, group, groups) {
+        const void *key = answer(group->pdata[0], question);
+        struct part part = {
+            .name = question->aspect == ASPECT_ROLE ? role_name(key) : key,
+            .share = by_change ? entries_change(group) / spot->change
+                               : entries_amount(group, side).weight / spot->amount[side].weight,
+        };
+        if (part.name && part.share > 0) {
+            part.share = fmin(part.share, 1);
+            g_array_append_val(parts, part);
+        }
+    }
+    g_array_sort(parts, larger_part_first);
+    return parts;
+}
+
+void spot_name_callers(struct spot *spot, unsigned level)
+{
+    g_array_unref(spot->parts[ASPECT_CALLER]);
+    spot->parts[ASPECT_CALLER] = find_parts(&(struct question){spot, ASPECT_CALLER, level});
+}
+
+static const void *own_path(const struct entry *entry, G_GNUC_UNUSED const void *unused)
+{
+    return stack_own_part(entry->place.stack);
+}
+
+/* The heaviest entry on the call path that changed most. */
+static const struct entry *main_entry(const struct spot *spot)
+{
+    enum side side = heavier_side(spot);
+    double direction = side == SIDE_B ? 1 : -1, most = -INFINITY;
+    g_autoptr(GPtrArray) paths = entries_group(spot->entries, own_path, NULL);
+    const GPtrArray *main_path = spot->entries;
+    FOR_EACH (GPtrArray, path, paths) {
+        double change = entries_change(path) * direction;
+        const struct entry *first = path->pdata[0];
+        if (change > most && up_to(first->place.stack, spot->place.function)) {
+            most = change;
+            main_path = path;
+        }
+    }
+    const struct entry *heaviest = main_path->pdata[0];
+    FOR_EACH (struct entry, entry, main_path)
+        if (entry->amount[side].weight > heaviest->amount[side].weight)
+            heaviest = entry;
+    return heaviest;
+}
+
+void spot_init(struct spot *spot, const struct account *account, GPtrArray *entries,
+               const char *function)
+{
+    *spot = (struct spot){
+        .place.function = function,
+        .entries = g_ptr_array_ref(entries),
+        .amount = {entries_amount(entries, SIDE_A), entries_amount(entries, SIDE_B)},
+        .change = entries_change(entries),
+    };
+    const struct entry *entry = main_entry(spot);
+    spot->place = entry->place;
+    spot->place.function = function;
+    spot->passive = entry->passive;
+    spot->in_op = entry->in_op;
+    spot->threads = spot->amount[heavier_side(spot)].weight / account->elapsed[heavier_side(spot)];
+
+    for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+        spot->parts[aspect] = find_parts(&(struct question){spot, aspect, 0});
+    if (!says_little(function, spot->place.state))
+        g_array_set_size(spot->parts[ASPECT_CALLER], 0);
+    if (spot->place.state == STATE_CPU && entry->place.function != function)
+        spot->place.stack = up_to(entry->place.stack, function);
+}
+
+void spot_deinit(struct spot *spot)
+{
+    g_ptr_array_unref(spot->entries);
+    for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+        g_array_unref(spot->parts[aspect]);
+}
+
+const char *spot_main_part(const struct spot *spot, enum aspect aspect, double share)
+{
+    const GArray *parts = spot->parts[aspect];
+    const struct part *largest = parts->len ? &g_array_index(parts, struct part, 0) : NULL;
+    return largest && largest->share >= share ? largest->name : NULL;
+}
+
+static void spot_destroy(void *spot)
+{
+    spot_deinit(spot);
+    g_free(spot);
+}
+
+struct weighed_group {
+    GPtrArray *entries;
+    double weight;
+};
+
+static int heavier_group_first(const void *left, const void *right)
+{
+    const struct weighed_group *a = left, *b = right;
+    return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const struct entry *),
+                         unsigned most)
+{
+    g_autoptr(GPtrArray) groups = entries_group_by_spot(account->entries);
+    g_autoptr(GArray) ranking = g_array_new(false, false, sizeof(struct weighed_group));
+    FOR_EACH (GPtrArray, group, groups) {
+        struct weighed_group weighed = {group, fmax(entries_amount(group, SIDE_A).weight,
+                                                    entries_amount(group, SIDE_B).weight)};
+        if (weighed.weight > 0 && (!wanted || wanted(group->pdata[0])))
+            g_array_append_val(ranking, weighed);
+    }
+    g_array_sort(ranking, heavier_group_first);
+
+    GPtrArray *spots = g_ptr_array_new_with_free_func(spot_destroy);
+    for (unsigned i = 0; i < MIN(most, ranking->len); i++) {
+        GPtrArray *group = g_array_index(ranking, struct weighed_group, i).entries;
+        struct spot *spot = g_new(struct spot, 1);
+        spot_init(spot, account, group, ((struct entry *)group->pdata[0])->place.function);
+        g_ptr_array_add(spots, spot);
+    }
+    return spots;
+}

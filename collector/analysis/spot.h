@@ -1,0 +1,64 @@
+/* A spot is what a reader thinks of as one place: a function's time in one state, over all its
+ * call paths, threads, files and holders. This groups an account's entries so, and describes a
+ * group by what most of it has in common. */
+#pragma once
+
+#include "analysis/account.h"
+
+/* One of the callers, files or the like that make up a spot, and its share of it. */
+struct part {
+    const char *name;
+    double share;
+};
+
+enum aspect {
+    ASPECT_CALLER, /* only where the function alone does not say whose time this is */
+    ASPECT_FUNCTION,
+    ASPECT_CALL,
+    ASPECT_FILE,
+    ASPECT_LOCK, /* or the condition, semaphore or futex */
+    ASPECT_PEER, /* the holder or waker, past any thin wrapper */
+    ASPECT_ROLE,
+    ASPECT_INSIDE, /* the runtime's function at the very end of the path */
+    ASPECT_COUNT
+};
+
+struct spot {
+    struct place place; /* of the call path that counts for most */
+    GPtrArray *entries;
+    struct amount amount[SIDE_COUNT];
+    double change;               /* B's weight less A's */
+    double threads;              /* how many were here at a time, on the heavier side */
+    bool passive, in_op;         /* as its entries are */
+    GArray *parts[ASPECT_COUNT]; /* struct part, largest first */
+};
+
+/* A new array of groups, each an array of entries. Those with equal keys share a group, in the
+ * order first met, and those whose key is NULL are left out. */
+typedef const void *entry_key(const struct entry *entry, const void *data);
+GPtrArray *entries_group(const GPtrArray *entries, entry_key *key_of, const void *data);
+
+/* The same, with a group for each spot. */
+GPtrArray *entries_group_by_spot(const GPtrArray *entries);
+
+/* The function `level` callers up from an entry's own, counting neither thin wrappers nor code
+ * without a name. Level 0 is the nearest such caller. NULL past the root. */
+const char *entry_caller(const struct entry *entry, unsigned level);
+
+/* Whether it stands for stripped code: "liblzma+0x1a2b0". */
+bool function_is_unnamed(const char *function);
+
+/* Describes entries, which it keeps a reference to, as the time in and under `function`. */
+void spot_init(struct spot *spot, const struct account *account, GPtrArray *entries,
+               const char *function);
+void spot_deinit(struct spot *spot);
+
+/* Names the spot's callers at this level of entry_caller(). */
+void spot_name_callers(struct spot *spot, unsigned level);
+
+/* The largest part of an aspect, if it has at least this share; else NULL. */
+const char *spot_main_part(const struct spot *spot, enum aspect aspect, double share);
+
+/* A new array of the largest spots that pass a test, heaviest first. */
+GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const struct entry *),
+                         unsigned most);

@@ -1,0 +1,69 @@
+#include "analysis/summary.h"
+
+#include "base/each.h"
+
+enum {
+    MOST_WORKING = 20,
+    MOST_WAITING = 6,
+};
+
+static bool is_working(const struct entry *entry)
+{
+    return !entry->passive || entry->in_op;
+}
+
+static bool is_waiting(const struct entry *entry)
+{
+    return !is_working(entry);
+}
+
+static int heavier_entry_first(const void *left, const void *right)
+{
+    double a = (*(struct entry *const *)left)->amount[SIDE_A].weight;
+    double b = (*(struct entry *const *)right)->amount[SIDE_A].weight;
+    return (a < b) - (a > b);
+}
+
+static double thread_work(const struct thread *thread)
+{
+    return thread->lifetime - thread->ledger[STATE_WAIT] - thread->ledger[STATE_IDLE];
+}
+
+static int busier_thread_first(const void *left, const void *right)
+{
+    double a = thread_work(*(struct thread *const *)left);
+    double b = thread_work(*(struct thread *const *)right);
+    return (a < b) - (a > b);
+}
+
+struct summary *summary_create(const struct profile *profile)
+{
+    struct summary *summary = g_new0(struct summary, 1);
+    overview_init(&summary->overview, profile, BASIS_PER_RUN);
+    summary->account = account_create(profile, NULL, BASIS_PER_RUN, NULL);
+    g_ptr_array_sort(summary->account->entries, heavier_entry_first);
+    summary->working = spots_largest(summary->account, is_working, MOST_WORKING);
+    summary->waiting = spots_largest(summary->account, is_waiting, MOST_WAITING);
+
+    summary->newest = profile->runs->pdata[profile->runs->len - 1];
+    summary->threads = g_ptr_array_new();
+    g_ptr_array_extend(summary->threads, summary->newest->threads, NULL, NULL);
+    g_ptr_array_sort(summary->threads, busier_thread_first);
+
+    summary->warnings = warnings_create();
+    overview_warn(&summary->overview, false, summary->warnings);
+    return summary;
+}
+
+void summary_destroy(struct summary *summary)
+{
+    if (!summary)
+        return;
+    overview_deinit(&summary->overview);
+    g_ptr_array_unref(summary->working);
+    g_ptr_array_unref(summary->waiting);
+    account_destroy(summary->account);
+    g_ptr_array_unref(summary->threads);
+    g_ptr_array_unref(summary->warnings);
+    g_free(summary);
+}

@@ -1,0 +1,32 @@
+#include "output/report.h"
+#include "cli/inputs.h"
+#include "cmd/commands.h"
+
+static const struct option_spec options[] = {
+    {"json", 0, NULL, "print JSON"},
+    {0},
+};
+
+static int run(const struct arguments *arguments, GError **error)
+{
+    g_autoptr(Profile) profile =
+        inputs_load(arguments, arguments_operand(arguments, 0), INPUT_ONLY, false, error);
+    if (!profile)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Summary) summary = summary_create(profile);
+    json_print(report_json(summary), stdout);
+    return EXIT_DONE;
+}
+
+const struct command command_report = {
+    .name = "report",
+    .summary = "Show where one run's time went, and what limits it",
+    .operands = "INPUT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {options, input_option_specs},
+    .examples = "shiftprof report before\n"
+                "shiftprof report --state lock,fsync --thread worker before\n"
+                "shiftprof report --json before | jq .ledger\n",
+    .run = run,
+};

@@ -1,0 +1,62 @@
+#include "output/report.h"
+
+#include "base/each.h"
+#include "output/site_json.h"
+
+static json_t *from_threads(const struct run *run)
+{
+    json_t *threads = json_array();
+    FOR_EACH (struct thread, thread, run->threads) {
+        const struct process *process = thread->process;
+        json_t *object = json_object();
+        json_put(object, "pid", process ? json_integer(process->pid) : json_null());
+        json_put(object, "tid", json_integer(thread->tid));
+        json_put(object, "name", json_from_name(thread->name));
+        json_put(object, "process", json_from_name(process ? process->name : NULL));
+        json_put(object, "count", json_integer(MAX(thread->count, 1)));
+        json_put(object, "lifetime_s", process ? json_from_number(thread->lifetime) : json_null());
+        json_put(object, "on_cpu_s", process ? json_from_number(thread->on_cpu) : json_null());
+        json_put(object, "ledger", process ? json_from_ledger(thread->ledger) : json_null());
+        json_array_append_new(threads, object);
+    }
+    return threads;
+}
+
+static json_t *from_sites(const struct account *account)
+{
+    json_t *sites = json_array();
+    FOR_EACH (struct entry, entry, account->entries) {
+        json_t *site = json_from_site(&entry->place, &entry->amount[SIDE_A]);
+        json_put(site, "thread", json_from_name(role_name(entry->role)));
+        json_array_append_new(sites, site);
+    }
+    return sites;
+}
+
+json_t *report_json(const struct summary *summary)
+{
+    const struct overview *overview = &summary->overview;
+    json_t *report = json_document(), *dates = json_array(), *ops = json_array();
+    FOR_EACH (struct run, run, overview->profile->runs)
+        json_array_append_new(dates, json_from_number(run->started));
+    FOR_EACH (struct latency, latency, overview->latencies)
+        json_array_append_new(ops, json_from_latency(latency));
+
+    json_put(report, "basis", json_string(basis_name(summary->account->basis)));
+    json_put(report, "unit", json_from_name(overview->profile->unit));
+    json_put(report, "runs", json_integer(overview->profile->runs->len));
+    json_put(report, "started", dates);
+    json_put(report, "elapsed_s", json_from_number(overview->elapsed));
+    json_put(report, "work", json_from_count(overview->work));
+    json_put(report, "complete", json_boolean(overview->complete));
+    json_put(report, "ledger", json_from_overview_ledger(overview));
+    json_put(report, "allocations", json_from_count(overview->allocations));
+    json_put(report, "allocated_bytes", json_from_count(overview->allocated_bytes));
+    json_put(report, "limit", json_null());
+    json_put(report, "warnings", json_from_warnings(summary->warnings));
+    json_put(report, "ops", ops);
+    json_put(report, "provenance", json_from_facts(summary->newest));
+    json_put(report, "threads", from_threads(summary->newest));
+    json_put(report, "sites", from_sites(summary->account));
+    return report;
+}
