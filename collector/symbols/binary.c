@@ -18,7 +18,7 @@ struct binary {
     bool runtime;
     struct elf_file *module, *debug_file; /* either may be NULL */
     struct plt *plt;
-    GHashTable *named; /* a mangled symbol to its struct answer_item */
+    GHashTable *named; /* a mangled symbol to its struct demangled */
 
     /* Read when first needed. */
     struct symbol_table *tables[SYMBOL_KIND_COUNT];
@@ -108,47 +108,56 @@ static bool find_function(struct binary *binary, uint64_t address, struct functi
     return true;
 }
 
-static struct answer_item name_function(struct binary *binary, const struct function *function)
+static struct demangled name_function(struct binary *binary, const struct function *function)
 {
     if (!function->symbol)
-        return (struct answer_item){.name = binary_offset_name(binary->path, function->start)};
-    struct answer_item *item = g_hash_table_lookup(binary->named, function->symbol);
-    if (!item) {
-        struct demangled demangled = demangle(function->symbol);
-        item = g_new0(struct answer_item, 1);
-        item->name = demangled.name;
-        item->runtime = runtime_has_function(demangled.name, demangled.is_rust);
-        g_hash_table_insert(binary->named, (void *)function->symbol, item);
+        return (struct demangled){.name = binary_offset_name(binary->path, function->start)};
+    struct demangled *known = g_hash_table_lookup(binary->named, function->symbol);
+    if (!known) {
+        known = g_new(struct demangled, 1);
+        *known = demangle(function->symbol);
+        g_hash_table_insert(binary->named, (void *)function->symbol, known);
     }
-    return *item;
+    return *known;
+}
+
+static bool find_stub(struct binary *binary, uint64_t address, GArray *items)
+{
+    struct plt_stub stub;
+    if (!binary->plt || !plt_find(binary->plt, address, &stub))
+        return false;
+    const char *name =
+        stub.symbol ? name_printf("%s@plt", demangle(stub.symbol).name) : name_intern("[plt]");
+    struct answer_item item = {.name = name, .runtime = true};
+    g_array_append_val(items, item);
+    return true;
 }
 
 static void find_code(struct binary *binary, uint64_t address, GArray *items)
 {
-    struct plt_stub stub;
-    if (binary->plt && plt_find(binary->plt, address, &stub)) {
-        struct answer_item item = {
-            .name = stub.symbol ? name_printf("%s@plt", demangle(stub.symbol).name)
-                                : name_intern("[plt]"),
-            .runtime = true,
-        };
-        g_array_append_val(items, item);
+    if (find_stub(binary, address, items))
         return;
-    }
     if (debug_info_of(binary))
         debug_info_find_code(binary->debug_info, address, items);
     if (!items->len)
         g_array_append_val(items, (struct answer_item){0});
     struct answer_item *outermost = &g_array_index(items, struct answer_item, 0);
+    bool is_described = outermost->name != NULL;
     struct function function;
     if (!find_function(binary, address, &function))
         function = (struct function){.start = address};
+    if (is_described && !function.symbol)
+        return;
     /* The symbol wins over DWARF, so that builds with and without -g agree. */
-    if (function.symbol || !outermost->name) {
-        struct answer_item named = name_function(binary, &function);
+    struct demangled named = name_function(binary, &function);
+    if (named.name != outermost->name) {
         outermost->name = named.name;
-        outermost->runtime |= named.runtime;
+        outermost->runtime |= runtime_has_function(named.name, named.is_rust);
     }
+    /* Optimised, such a wrapper is little but the lambda's body, which must not pass for runtime.
+     */
+    if (!is_described)
+        answer_items_add_name(items, named.lambda);
 }
 
 static void find_callee(struct binary *binary, uint64_t address, GArray *items)

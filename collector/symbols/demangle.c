@@ -147,6 +147,29 @@ static const char *simplify_rust(const char *text)
     return name_intern(out->str);
 }
 
+/* The end of the template argument that starts at `at`. */
+static const char *skip_argument(const char *at)
+{
+    while (*at && *at != ',' && *at != '>')
+        at = strchr("<([{", *at) ? skip_brackets(at) : at + 1;
+    return at;
+}
+
+static const char *find_wrapped_lambda(const char *text)
+{
+    const char *at = text;
+    if (g_str_has_suffix(text, "::_M_invoke") && skip(&at, "std::_Function_handler<")) {
+        at = skip_argument(at);
+        skip(&at, ", ");
+    } else if (!g_str_has_suffix(text, "::_M_run") ||
+               !skip(&at, "std::thread::_State_impl<std::thread::_Invoker<std::tuple<")) {
+        return NULL;
+    }
+    g_autofree char *argument = g_strndup(at, skip_argument(at) - at);
+    const char *callable = demangle_simplify(argument);
+    return g_str_has_suffix(callable, "}") ? callable : NULL;
+}
+
 struct sink {
     GString *text;
     jmp_buf overflow;
@@ -181,6 +204,7 @@ struct demangled demangle(const char *symbol)
     if (run_demangler(rust_demangle_callback, bare, text))
         return (struct demangled){simplify_rust(text->str), .is_rust = true};
     if (run_demangler(cplus_demangle_v3_callback, bare, text))
-        return (struct demangled){.name = demangle_simplify(text->str)};
+        return (struct demangled){demangle_simplify(text->str),
+                                  .lambda = find_wrapped_lambda(text->str)};
     return (struct demangled){.name = name_intern(bare)};
 }

@@ -7,6 +7,8 @@
 struct demangled {
     const char *name; /* a name (base/name.h) */
     bool is_rust;
+    const char
+        *lambda; /* the one that this wrapper of std::function or std::thread exists to run */
 };
 
 struct demangled demangle(const char *symbol);

@@ -170,5 +170,5 @@ struct demangled die_function_name(Dwarf_Die *function, int language)
     g_autoptr(GString) text = g_string_new(NULL);
     append_scopes(text, function);
     g_string_append(text, name);
-    return (struct demangled){demangle_simplify(text->str), language == DW_LANG_Rust};
+    return (struct demangled){demangle_simplify(text->str), .is_rust = language == DW_LANG_Rust};
 }
