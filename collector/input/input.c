@@ -1,8 +1,61 @@
 #include "input/input.h"
 
+#include "input/import/content.h"
+#include "input/import/import.h"
 #include "input/recording.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool input_is_dump(const char *path)
+{
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    char start[BUFSIZ];
+    size_t length = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return recording_recognise(start, length);
+}
+
+static struct profile *import_file(const char *path, const struct input_options *options,
+                                   GError **error)
+{
+    g_autoptr(GBytes) content = content_read(path, error);
+    if (!content)
+        return NULL;
+    if (!recording_recognise(g_bytes_get_data(content, NULL), g_bytes_get_size(content)))
+        return import_content(content, path, options, error);
+    fail(error,
+         "%s is a dump that is compressed or piped. Give it as a plain file, in its run directory.",
+         path);
+    return NULL;
+}
 
 struct profile *input_load(const char *path, const struct input_options *options, GError **error)
 {
-    return recording_load(path, options, error);
+    struct stat status = {0};
+    if (strcmp(path, "-") != 0 && stat(path, &status) != 0) {
+        fail(error, "%s: %s. Give a run directory, a dump, or a pprof, folded or perf script file.",
+             path, g_strerror(errno));
+        return NULL;
+    }
+    if (S_ISDIR(status.st_mode) || input_is_dump(path))
+        return recording_load(path, options, error);
+    if (!S_ISREG(status.st_mode) || !g_str_has_suffix(path, ".shift"))
+        return import_file(path, options, error);
+
+    /* Most likely a dump whose start is damaged, and then its own reader can say so. */
+    return import_file(path, options, NULL) ?: recording_load(path, options, error);
+}
+
+bool input_has_two_sides(const char *path)
+{
+    /* A pipe can be read only once. */
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || input_is_dump(path))
+        return false;
+    g_autoptr(GBytes) content = content_read(path, NULL);
+    return content && import_has_two_sides(content);
 }

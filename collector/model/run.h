@@ -18,7 +18,7 @@ struct process {
 };
 
 struct thread {
-    const struct process *process; /* NULL in imported files */
+    const struct process *process; /* may be NULL in imported files */
     int tid;
     const char *name;
     unsigned count; /* over 1 where successive short threads were recorded as one */
