@@ -4,6 +4,7 @@
 #include "base/name.h"
 #include "model/labels.h"
 #include "model/stack_map.h"
+#include "symbols/runtime.h"
 
 #include <string.h>
 
@@ -70,7 +71,7 @@ static const char *base_name(const char *path)
  * modules go by their last part: two builds are seldom made in the same directory. */
 static const char *frame_group(enum grouping_kind kind, const struct frame *frame)
 {
-    const char *module = frame->module ? base_name(frame->module) : NULL, *group = module;
+    const char *module = frame->module ? module_short_name(frame->module) : NULL, *group = module;
     if (kind == GROUP_BY_FILE)
         group = frame->file ? base_name(frame->file) : NULL;
     else if (kind == GROUP_BY_NAMESPACE)

@@ -70,3 +70,15 @@ GPtrArray *paths_total(const struct profile *first, const struct profile *second
     g_ptr_array_sort(totals.all, compare_paths);
     return totals.all;
 }
+
+double paths_rounding_error(const struct profile *profile)
+{
+    double error = 0, all = 0;
+    FOR_EACH (struct run, run, profile->runs)
+        FOR_EACH (struct site, site, run->sites) {
+            double weight = paths_stored_weight(profile, site);
+            error += fabs(weight - round(weight));
+            all += fabs(weight);
+        }
+    return all > 0 ? error / all : 0;
+}

@@ -19,3 +19,6 @@ GPtrArray *paths_total(const struct profile *first, const struct profile *second
 /* A site's part in the mean per run, in the unit that files store: whole nanoseconds for times,
  * so that every export adds up to the same figures, and any other unit as it is. */
 double paths_stored_weight(const struct profile *profile, const struct site *site);
+
+/* The share of the weight that changes when those are rounded to whole numbers. */
+double paths_rounding_error(const struct profile *profile);

@@ -1,7 +1,7 @@
 #include "cli/destination.h"
 
 #include "base/each.h"
-#include "input/recording.h"
+#include "input/input.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -9,17 +9,6 @@
 #include <sys/stat.h>
 
 #define DUMP_SUFFIX ".shift"
-
-static bool is_dump(const char *path)
-{
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-    char start[BUFSIZ];
-    size_t length = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return recording_recognise(start, length);
-}
 
 static bool holds_dumps(const char *directory)
 {
@@ -45,7 +34,7 @@ static bool belongs_to_recording(const char *existing)
     g_autofree char *path = realpath(existing, NULL);
     if (!path)
         return false;
-    if (g_str_has_suffix(path, DUMP_SUFFIX) || is_dump(path))
+    if (g_str_has_suffix(path, DUMP_SUFFIX) || input_is_dump(path))
         return true;
     g_autofree char *parent = g_path_get_dirname(path);
     g_autofree char *grandparent = g_path_get_dirname(parent);

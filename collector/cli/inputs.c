@@ -20,6 +20,7 @@ const struct option_spec input_option_specs[] = {
     {"by", 0, "GROUP",
      "function, file, module, namespace, thread, process, lock, op, state or label:KEY"},
     {"column", 0, "NAME", "the sample type or event to read from an imported file"},
+    {"unit", 0, "UNIT", "what a folded file's weights are: samples, us, ms, bytes..."},
     {"merge", 0, NULL, "pool runs even if their builds, commands or settings differ"},
     {0},
 };
@@ -48,6 +49,7 @@ static void request_deinit(struct request *request)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_deinit)
 
+static const char *const side_names[] = {NULL, "a", "b"};
 static const char *const range_options[] = {"range", "range-a", "range-b"};
 static const char *const where_options[] = {"where", "where-a", "where-b"};
 
@@ -157,6 +159,8 @@ static struct profile *load(const struct arguments *arguments, const char *path,
         .merge = arguments_has(arguments, "merge"),
         .where = &request.filter.where,
         .column = arguments_value(arguments, "column"),
+        .side = side_names[side],
+        .unit = arguments_value(arguments, "unit"),
     };
     g_autoptr(Profile) profile = input_load(path, &options, error);
     /* The range comes first: a window is cut from whole ledgers. */
@@ -174,12 +178,18 @@ struct profile *inputs_load(const struct arguments *arguments, const char *path,
     return load(arguments, path, side, with_events, false, error);
 }
 
-bool inputs_has_two_sides(const struct arguments *arguments, G_GNUC_UNUSED const char *path)
+static bool has_side_options(const struct arguments *arguments)
 {
     for (const struct option_spec *option = input_side_option_specs; option->name; option++)
         if (arguments_has(arguments, option->name))
             return true;
     return false;
+}
+
+bool inputs_has_two_sides(const struct arguments *arguments, const char *path)
+{
+    return has_side_options(arguments) ||
+           (!arguments_has(arguments, "column") && input_has_two_sides(path));
 }
 
 void sides_deinit(struct sides *sides)
@@ -189,25 +199,38 @@ void sides_deinit(struct sides *sides)
 }
 
 bool inputs_load_sides(struct sides *sides, const struct arguments *arguments, unsigned first,
-                       bool keep_paths, GError **error)
+                       enum input_use use, GError **error)
 {
-    const char *a = arguments_operand(arguments, first),
-               *b = arguments_operand(arguments, first + 1);
-    if (!b && inputs_has_two_sides(arguments, a))
+    const char *a = arguments_operand(arguments, first);
+    const char *b = arguments_operand(arguments, first + 1);
+    bool to_export = use == INPUT_TO_EXPORT;
+    if (!b && (to_export ? has_side_options(arguments) : inputs_has_two_sides(arguments, a)))
         b = a;
-    sides->a = load(arguments, a, b ? INPUT_BEFORE : INPUT_ONLY, false, keep_paths, error);
+    sides->a = load(arguments, a, b ? INPUT_BEFORE : INPUT_ONLY, false, to_export, error);
     if (!sides->a || !b)
         return sides->a;
-    sides->b = load(arguments, b, INPUT_AFTER, false, keep_paths, error);
-    if (sides->b && sides->a->unit != sides->b->unit)
-        return fail(error, "%s is in %s and %s in %s, so they cannot be compared.", a,
-                    sides->a->unit, b, sides->b->unit);
+    sides->b = load(arguments, b, INPUT_AFTER, false, to_export, error);
+    if (sides->b && sides->a->unit != sides->b->unit && !arguments_has(arguments, "relative"))
+        return fail(error,
+                    "%s is in %s and %s in %s. Compare their shares with top --relative, or "
+                    "give a folded file's unit with --unit.",
+                    a, sides->a->unit, b, sides->b->unit);
     return sides->b;
 }
 
-void inputs_print_warnings(const struct profile *profile)
+GPtrArray *sides_warnings(const struct sides *sides)
 {
-    FOR_EACH (struct warning, warning, profile->warnings)
-        if (strcmp(warning->code, "filtered") != 0)
+    GPtrArray *all = warnings_create();
+    const struct profile *profiles[] = {sides->a, sides->b, NULL};
+    for (const struct profile **profile = profiles; *profile; profile++)
+        FOR_EACH (struct warning, warning, (*profile)->warnings)
+            warnings_add(all, warning->code, "%s", warning->message);
+    return all;
+}
+
+void inputs_notice_warnings(const GPtrArray *warnings)
+{
+    FOR_EACH (struct warning, warning, warnings)
+        if (strcmp(warning->code, "filtered") != 0 && strcmp(warning->code, "imported") != 0)
             notice("%s", warning->message);
 }

@@ -38,10 +38,17 @@ typedef struct sides Sides;
 void sides_deinit(struct sides *sides);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sides, sides_deinit)
 
-/* Loads the operands from `first` on. With `keep_paths`, grouping by thread, label and the like
- * puts each path under its group; without, the group stands in for the path. */
-bool inputs_load_sides(struct sides *sides, const struct arguments *arguments, unsigned first,
-                       bool keep_paths, GError **error);
+enum input_use {
+    INPUT_TO_SHOW,   /* under --by thread and the like, a site's group stands in for its path */
+    INPUT_TO_EXPORT, /* the group becomes the root of the path */
+};
 
-/* For commands whose standard output has no room for warnings. */
-void inputs_print_warnings(const struct profile *profile);
+/* Loads the one or two operands from `first` on. */
+bool inputs_load_sides(struct sides *sides, const struct arguments *arguments, unsigned first,
+                       enum input_use use, GError **error);
+
+/* A new array of both sides' warnings. */
+GPtrArray *sides_warnings(const struct sides *sides);
+
+/* For commands that only pass data on: writes to standard error what the user may not know. */
+void inputs_notice_warnings(const GPtrArray *warnings);

@@ -1,6 +1,7 @@
 #include "output/folded.h"
 
 #include "base/each.h"
+#include "output/json.h"
 
 #include <math.h>
 
@@ -34,4 +35,21 @@ void folded_write(FILE *out, const GPtrArray *paths, unsigned columns, bool are_
             fprintf(out, " %.0f", second);
         putc_unlocked('\n', out);
     }
+}
+
+json_t *folded_json(const GPtrArray *paths, unsigned columns, bool are_times)
+{
+    double divisor = are_times ? 1e9 : 1;
+    json_t *list = json_array();
+    FOR_EACH (struct path_total, path, paths) {
+        if (path->weight[0] == 0 && path->weight[1] == 0)
+            continue;
+        json_t *entry = json_pack("{so}", "stack", json_from_stack(path->stack));
+        json_object_set_new(entry, columns > 1 ? "a" : "value",
+                            json_from_number(path->weight[0] / divisor));
+        if (columns > 1)
+            json_object_set_new(entry, "b", json_from_number(path->weight[1] / divisor));
+        json_array_append_new(list, entry);
+    }
+    return list;
 }
