@@ -138,7 +138,7 @@ static const struct frame *function_of(struct builder *builder, const char *symb
     if (function)
         return function;
     struct demangled plain =
-        is_linker_symbol(symbol) ? demangle(symbol) : (struct demangled){symbol, false};
+        is_linker_symbol(symbol) ? demangle(symbol) : (struct demangled){.name = symbol};
     bool runtime = runtime_has_function(plain.name, plain.is_rust) || is_go_runtime(plain.name);
     function = frame_intern(&(struct frame){.function = plain.name, .runtime = runtime});
     g_hash_table_insert(builder->functions, (void *)symbol, (void *)function);
