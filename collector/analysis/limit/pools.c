@@ -10,6 +10,8 @@
  * worked long enough to judge, and they have less than this share of their work in common. */
 static const double ENOUGH_WORK_SECONDS = 0.08, LIKE_WORK = 0.25;
 
+static const double UNTRACED_PER_COMPUTE = 0.25;
+
 enum {
     MAX_POOLS_OF_A_ROLE = 16
 };
@@ -30,6 +32,13 @@ double seconds_busy(const double seconds[ACTIVITY_COUNT])
 double seconds_active(const double seconds[ACTIVITY_COUNT])
 {
     return seconds_busy(seconds) + seconds[ACTIVITY_LOCK];
+}
+
+void seconds_settle_untraced(double seconds[ACTIVITY_COUNT])
+{
+    double excess = seconds[ACTIVITY_UNTRACED] - UNTRACED_PER_COMPUTE * seconds[ACTIVITY_COMPUTE];
+    seconds[ACTIVITY_UNTRACED] -= fmax(0, excess);
+    seconds[ACTIVITY_PEER] += fmax(0, excess);
 }
 
 void seconds_add_site(double seconds[ACTIVITY_COUNT], const struct site *site, double share)
@@ -80,6 +89,10 @@ static GHashTable *members_create(const struct run *run)
         struct member *member = g_hash_table_lookup(members, site->thread);
         if (member)
             member_add_site(member, site);
+    }
+    FOR_EACH (struct thread, thread, run->threads) {
+        struct member *member = g_hash_table_lookup(members, thread);
+        seconds_settle_untraced(member->seconds);
     }
     return members;
 }
@@ -188,18 +201,21 @@ double pool_threads_alive(const struct pool *pool, double from, double to)
     return covered > 0 ? fmax(1, lives / covered) : 1;
 }
 
+double pool_width(double alive, double active, double most_active)
+{
+    return most_active > 0 ? fmin(alive, active / most_active) : alive;
+}
+
 static void pool_measure_width(struct pool *pool, GHashTable *members)
 {
     g_ptr_array_sort(pool->threads, compare_starts);
-    double total = seconds_active(pool->seconds);
-    double alive = pool_threads_alive(pool, 0, INFINITY), longest = total / alive;
-    pool->alive = round(alive);
+    double alive = pool_threads_alive(pool, 0, INFINITY), most_active = 0;
     FOR_EACH (struct thread, thread, pool->threads) {
         const struct member *member = g_hash_table_lookup(members, thread);
-        if (thread->count <= 1)
-            longest = fmax(longest, seconds_active(member->seconds));
+        most_active = fmax(most_active, thread->count > 1 ? 0 : seconds_active(member->seconds));
     }
-    pool->width = longest > 0 ? total / longest : 1;
+    pool->alive = round(alive);
+    pool->width = pool_width(alive, seconds_active(pool->seconds), most_active);
 }
 
 static void name_apart(G_GNUC_UNUSED void *role, void *pools_of_role, G_GNUC_UNUSED void *unused)

@@ -29,11 +29,18 @@ struct pool *pools_find(const struct pools *pools, const struct thread *thread);
 /* The mean number of its threads alive between two moments, while any was; at least 1. */
 double pool_threads_alive(const struct pool *pool, double from, double to);
 
+/* A pool's width, from its threads' active seconds in all and the most of any one. */
+double pool_width(double alive, double active, double most_active);
+
 /* Of seconds by activity: those in which a thread had work and waited for no other thread. */
 double seconds_busy(const double seconds[ACTIVITY_COUNT]);
 
 /* Those, and its waits for locks. */
 double seconds_active(const double seconds[ACTIVITY_COUNT]);
+
+/* Page faults and a hypervisor take little time next to computing. Any more untraced time is a
+ * wait that no wrapper sees, such as stdio's on a pipe: this moves it to ACTIVITY_PEER. */
+void seconds_settle_untraced(double seconds[ACTIVITY_COUNT]);
 
 /* Adds `share` of a site's time to seconds by activity. */
 void seconds_add_site(double seconds[ACTIVITY_COUNT], const struct site *site, double share);

@@ -184,7 +184,8 @@ static bool take_turns(const struct usage *usage)
 {
     g_autoptr(GPtrArray) chain = waits_follow(&usage->waits, usage_main_wait(usage));
     const struct wait *last = chain->len ? chain->pdata[chain->len - 1] : NULL;
-    return last && last->waker && last->holds_up;
+    return last && last->activity == ACTIVITY_THREAD && last->holds_up &&
+           !wait_is_for_outside(last);
 }
 
 struct limit load_limit(const struct load *load, const struct usage *usage)

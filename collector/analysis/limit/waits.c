@@ -48,6 +48,7 @@ static void add_site(struct waits *waits, GHashTable *groups, const struct site 
     struct wait key = {
         .waiter = pools_find(pools, site->thread),
         .activity = activity,
+        .state = site->state,
         .function = stack_function(site->stack),
         .object = object_of(site),
         .waker = activity == ACTIVITY_THREAD ? pools_find(pools, site->peer_thread) : NULL,
@@ -104,13 +105,25 @@ GPtrArray *waits_follow(const struct waits *waits, const struct wait *first)
     return chain;
 }
 
+bool wait_is_frequent(const struct wait *wait)
+{
+    return wait->calls > PARKED_WAKE_UPS * wait->waiter->threads->len;
+}
+
+bool wait_is_for_outside(const struct wait *wait)
+{
+    /* Barriers, and semaphores between processes, have no recorded waker. */
+    return wait->activity == ACTIVITY_TIMER || wait->activity == ACTIVITY_PEER ||
+           (wait->activity == ACTIVITY_THREAD && !wait->waker && !wait_is_frequent(wait));
+}
+
 /* Whether the waiter's pool has far more threads than work. */
 static bool is_surplus(const struct waits *waits, const struct wait *wait)
 {
     const struct pool *waiter = wait->waiter, *waker = wait->waker;
     if (working_share(waiter) >= HARDLY_WORKING)
         return false;
-    if (wait->calls <= PARKED_WAKE_UPS * waiter->threads->len || waker == waiter)
+    if (!waker || waker == waiter || !wait_is_frequent(wait))
         return true;
     /* Clients of one busy thread wake it in their turn; workers that it feeds do not. */
     const struct wait *back = waits->main_by_pool->pdata[waker->index];
@@ -122,12 +135,12 @@ static bool holds_work_up(const struct waits *waits, const struct wait_group *gr
     const struct wait *wait = &group->wait;
     if (wait->activity == ACTIVITY_LOCK || group->in_op)
         return true;
-    if (!wait->waker || is_surplus(waits, wait))
+    if (wait_is_for_outside(wait) || is_surplus(waits, wait))
         return false;
     /* If the chain ends outside the run, there was no work to hold up. */
     g_autoptr(GPtrArray) chain = waits_follow(waits, wait);
     const struct wait *last = chain->pdata[chain->len - 1];
-    return last->waker || last->activity == ACTIVITY_LOCK;
+    return !wait_is_for_outside(last);
 }
 
 void waits_init(struct waits *waits, const struct run *run, const struct pools *pools)

@@ -7,6 +7,7 @@
 struct wait {
     const struct pool *waiter;
     enum activity activity; /* LOCK, THREAD, TIMER or PEER */
+    enum state state;
     const char *function;
     const char *object;         /* the lock, condition, semaphore, socket or pipe; or NULL */
     const struct pool *waker;   /* or NULL */
@@ -27,3 +28,9 @@ void waits_deinit(struct waits *waits);
 /* A new array: `first`, then the main wait of its waker, and so on until a pool that mostly works
  * or something outside the run. */
 GPtrArray *waits_follow(const struct waits *waits, const struct wait *first);
+
+/* Whether it ended more often than it takes to start and stop its threads. */
+bool wait_is_frequent(const struct wait *wait);
+
+/* Whether nothing in the run is known or likely to have ended it. */
+bool wait_is_for_outside(const struct wait *wait);

@@ -1,0 +1,84 @@
+#include "analysis/predict/caveats.h"
+
+#include "base/each.h"
+#include "base/format.h"
+
+/* The share of the predicted time from which something unknown could matter. */
+static const double MATTERS = 0.1;
+
+/* A wait for a lock this short is mostly the cost of waiting, not another thread's hold. */
+static const double BRIEF_WAIT_SECONDS = 20e-6;
+
+static void check_outside(GPtrArray *bounds, const struct result *result)
+{
+    const struct forecast *forecast = &result->forecast;
+    if (result->limit.kind == LIMIT_OUTSIDE ||
+        forecast->outside > 2 * MATTERS * forecast->load.elapsed)
+        warnings_add(bounds, "outside",
+                     "The program waits for something outside it. If that keeps its own pace, as "
+                     "a steady load or a deadline does, the saving becomes more waiting.");
+}
+
+static void check_crowding(GPtrArray *bounds, const struct usage *usage,
+                           const struct forecast *forecast)
+{
+    double least = MATTERS * forecast->load.elapsed;
+    if (forecast->crowded_allocator > least && usage->run->cpus > 1)
+        warnings_add(bounds, "allocator",
+                     "Several threads use the allocator, and would do so more often. Its locks "
+                     "cannot be seen, and contention for them can take all of the gain and more.");
+    if (forecast->crowded_storage > least)
+        warnings_add(bounds, "storage",
+                     "Several threads wait for storage at once, and the recording does not show "
+                     "how much more the device can take.");
+}
+
+static void check_brief_waits(GPtrArray *bounds, const struct usage *usage, const struct load *load)
+{
+    FOR_EACH (struct lock_use, use, usage->locks.all)
+        if (use->waited < use->waits * BRIEF_WAIT_SECONDS &&
+            load->lock_waited[use->index] > MATTERS * load->elapsed &&
+            load->lock_waited[use->index] >= use->waited)
+            warnings_add(bounds, "hand_over",
+                         "%s changes hands so often that this costs more than holding it, and "
+                         "that cost grows when threads come to it sooner.",
+                         use->lock->name);
+}
+
+static void check_wrappers(GPtrArray *bounds, const struct usage *usage)
+{
+    unsigned needed = 1U << STATE_LOCK | 1U << STATE_WAIT;
+    if ((usage->run->wrapped_states & needed) != needed && usage->run->threads->len > 1)
+        warnings_add(bounds, "not_wrapped",
+                     "Locks and waits were not recorded. Record again without SHIFTPROF_WRAP.");
+}
+
+void caveats_add(struct prediction *prediction, const struct usage *usage,
+                 const struct result *result)
+{
+    check_outside(prediction->bounds, result);
+    check_crowding(prediction->bounds, usage, &result->forecast);
+    check_brief_waits(prediction->bounds, usage, &result->forecast.load);
+    check_wrappers(prediction->bounds, usage);
+    if (result->doubtful)
+        warnings_add(prediction->remarks, "follower",
+                     "Nothing waits for thread %s, which is busy to the end. If it only loops "
+                     "until it is stopped, the gain is about %s.",
+                     result->doubtful->name, format_share(-result->low));
+    if (usage->run->events_from > 0)
+        warnings_add(prediction->remarks, "no_phases",
+                     "The oldest detail was overwritten, so the run is taken as one phase. If it "
+                     "has several, record again with a larger SHIFTPROF_SIZE.");
+}
+
+void caveats_add_amdahl_only(struct prediction *prediction, const struct profile *profile)
+{
+    if (profile_is_recording(profile))
+        warnings_add(prediction->bounds, "too_short",
+                     "The run is too short to show what limits it, so this is plain Amdahl's law.");
+    else
+        warnings_add(prediction->bounds, "imported",
+                     "A %s file does not show who waits for whom, so this is plain Amdahl's law. "
+                     "For a prediction: shiftprof record",
+                     profile->format);
+}
