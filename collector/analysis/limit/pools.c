@@ -13,7 +13,8 @@ static const double ENOUGH_WORK_SECONDS = 0.08, LIKE_WORK = 0.25;
 static const double UNTRACED_PER_COMPUTE = 0.25;
 
 enum {
-    MAX_POOLS_OF_A_ROLE = 16
+    MAX_POOLS_OF_A_ROLE = 16,
+    MAX_ROLES = 128, /* threads may each have a name of their own */
 };
 
 struct member {
@@ -237,6 +238,8 @@ void pools_init(struct pools *pools, const struct run *run)
     FOR_EACH (struct thread, thread, run->threads) {
         const struct member *member = g_hash_table_lookup(members, thread);
         const char *role = role_of(member, many_programs);
+        if (g_hash_table_size(roles) >= MAX_ROLES && !g_hash_table_contains(roles, role))
+            role = name_intern("other");
         if (!g_hash_table_contains(roles, role))
             g_hash_table_insert(roles, (void *)role, g_ptr_array_new());
         struct pool *pool = choose_pool(pools, g_hash_table_lookup(roles, role), role, member);

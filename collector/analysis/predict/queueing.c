@@ -7,8 +7,10 @@
 /* From one thread's release or signal until the thread that it woke runs. */
 static const double WAKE_UP_SECONDS = 15e-6;
 
+static const double SETTLED = 1e-4;
+
 enum {
-    ROUNDS = 24,
+    MAX_ROUNDS = 100,
     CPU_TERMS = 2,
     LOCK_TERMS = 1 + MAX_QUEUES,
 };
@@ -189,21 +191,26 @@ static double outside_after(const struct solver *solver)
     return before > 0 ? solver->outside * after / before : solver->outside;
 }
 
-/* How much of the others' demand a pool meets depends on the answer, so this is repeated. */
-static void improve(struct solver *solver)
+/* How much of the others' demand a pool meets depends on the answer, so this is repeated.
+ * Returns the largest change that it made. */
+static double improve(struct solver *solver)
 {
     struct state_of_phase *after = &solver->after;
     add_up(solver, after);
+    double moved = 0, length = after->length;
     for (unsigned i = 0; i < solver->demands->pool_count; i++) {
         double terms[LOCK_TERMS];
         cpu_terms(solver, after, i, terms);
         after->times[i].runnable = blend_time(&solver->with_cpus[i], terms);
         lock_terms(solver, after, i, terms);
-        after->times[i].active = blend_time(&solver->with_locks[i], terms);
+        double active = blend_time(&solver->with_locks[i], terms);
+        moved = fmax(moved, fabs(active - after->times[i].active));
+        after->times[i].active = active;
     }
     g_autofree double *terms = pool_terms(solver, after);
     after->length = fmax(shortest_possible(solver), blend_time(&solver->together, terms) +
                                                         outside_after(solver) + solver->waking);
+    return fmax(moved, fabs(after->length - length));
 }
 
 static void solve(struct solver *solver)
@@ -212,8 +219,9 @@ static void solve(struct solver *solver)
         solver->after.times[i] = solver->before.times[i];
         solver->after.times[i].own = own_time(solver, &solver->after.pools[i], i);
     }
-    for (unsigned round = 0; round < ROUNDS; round++)
-        improve(solver);
+    for (unsigned round = 0; round < MAX_ROUNDS; round++)
+        if (improve(solver) < SETTLED * solver->before.length)
+            break;
 }
 
 /* Shares a pool's lock waits among the locks as the blend weighs them. */

@@ -96,7 +96,8 @@ struct result scenario_try(const struct scenario *scenario, const double *cuts)
 static struct reappearance in_lock(const struct usage *usage, const struct pool *pool,
                                    const struct lock_use *use)
 {
-    struct reappearance in = {.state = STATE_LOCK, .awaited = {LIMIT_LOCK, use->lock->name}};
+    struct reappearance in = {.state = STATE_LOCK,
+                              .awaited = {.kind = LIMIT_LOCK, .name = use->lock->name}};
     FOR_EACH (struct wait, wait, usage->waits.all)
         if (!in.function && wait->waiter == pool && wait->activity == ACTIVITY_LOCK &&
             wait->object == use->lock->name)
@@ -122,7 +123,7 @@ static struct reappearance in_slack(const struct usage *usage, const struct pool
         in.state = known->state;
     }
     if (limit->kind == LIMIT_THREAD && limit->name == pool->name)
-        in.awaited = (struct limit){LIMIT_UNKNOWN};
+        in.awaited = (struct limit){.kind = LIMIT_UNKNOWN};
     return in;
 }
 

@@ -66,9 +66,9 @@ void require(bool succeeded)
     _exit(EXIT_FAILURE);
 }
 
-bool take_one(int *left)
+bool take_one(_Atomic int *left)
 {
-    return __atomic_fetch_sub(left, 1, __ATOMIC_RELAXED) > 0;
+    return (*left)-- > 0;
 }
 
 void team_start(struct team *team, int count, void *(*body)(void *))

@@ -44,7 +44,7 @@ double exponential(double mean);
 void require(bool succeeded);
 
 /* Takes one from a count that threads share. False if none was left. */
-bool take_one(int *left);
+bool take_one(_Atomic int *left);
 
 enum {
     MAX_THREADS = 16

@@ -3,7 +3,7 @@
 #include "../kit.h"
 
 static pthread_mutex_t store_mutex = PTHREAD_MUTEX_INITIALIZER;
-static int items = 2200;
+static _Atomic int items = 2200;
 
 STEP(parse, 260)
 STEP(store, 300)

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 static pthread_mutex_t journal_mutex = PTHREAD_MUTEX_INITIALIZER;
-static int records = 1500;
+static _Atomic int records = 1500;
 static int journal;
 
 STEP(encode, 300)

@@ -3,7 +3,7 @@
 #include "../kit.h"
 
 static pthread_mutex_t cache_mutex = PTHREAD_MUTEX_INITIALIZER;
-static int pages = 1500;
+static _Atomic int pages = 1500;
 
 ERRATIC_STEP(render, 700)
 ERRATIC_STEP(insert, 250)

@@ -3,7 +3,7 @@
 #include "../kit.h"
 
 static pthread_mutex_t table_mutex = PTHREAD_MUTEX_INITIALIZER;
-static int blocks = 1800;
+static _Atomic int blocks = 1800;
 
 STEP(hash, 650)
 STEP(note, 150)

@@ -5,7 +5,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-static int documents = 2400;
+static _Atomic int documents = 2400;
 
 static void churn(void)
 {

@@ -3,7 +3,7 @@
 #include "../kit.h"
 
 static pthread_mutex_t result_mutex = PTHREAD_MUTEX_INITIALIZER;
-static int to_map = 1200, to_merge = 900;
+static _Atomic int to_map = 1200, to_merge = 900;
 
 STEP(read_input, 500)
 STEP(map, 500)
