@@ -1,0 +1,122 @@
+#include "push/backlog.h"
+
+#include "base/each.h"
+#include "model/site_set.h"
+
+#include <math.h>
+
+/* Weights by state, labels and call path, kept as the sites of a run. */
+struct totals {
+    struct run *run;
+    GHashTable *set;
+};
+
+struct backlog {
+    GHashTable *settled; /* a run's id to its totals, whose `elapsed` is how far it has been seen */
+};
+
+static struct totals *totals_create(void)
+{
+    struct totals totals = {run_create(), site_set_create()};
+    totals.run->elapsed = 0;
+    return g_memdup2(&totals, sizeof totals);
+}
+
+static void totals_destroy(void *data)
+{
+    struct totals *totals = data;
+    g_hash_table_unref(totals->set);
+    run_destroy(totals->run);
+    g_free(totals);
+}
+
+static struct site *totals_add(struct totals *totals, const struct site *site, double weight)
+{
+    struct site part = {
+        .state = site->state, .stack = site->stack, .labels = site->labels, .weight = weight};
+    return site_set_add(totals->set, totals->run, &part);
+}
+
+struct backlog *backlog_create(void)
+{
+    struct backlog backlog = {g_hash_table_new_full(NULL, NULL, NULL, totals_destroy)};
+    return g_memdup2(&backlog, sizeof backlog);
+}
+
+void backlog_destroy(struct backlog *backlog)
+{
+    g_hash_table_unref(backlog->settled);
+    g_free(backlog);
+}
+
+static void batch_destroy(void *data)
+{
+    struct batch *batch = data;
+    g_array_unref(batch->increments);
+    g_free(batch);
+}
+
+static int by_state_and_labels(const void *left, const void *right)
+{
+    const struct site *a = *(struct site *const *)left, *b = *(struct site *const *)right;
+    return (int)a->state - (int)b->state ?: g_strcmp0(a->labels, b->labels);
+}
+
+static struct batch describe_run(const struct profile *profile, const struct run *run, double seen)
+{
+    const struct process *first = run->processes->len ? run->processes->pdata[0] : NULL;
+    return (struct batch){
+        .unit = profile->unit,
+        .program = first ? first->name : NULL,
+        .from = run->started + fmin(seen, run->elapsed),
+        .until = run->started + run->elapsed,
+        .sample_period = run->sample_period,
+    };
+}
+
+static void collect_run(GPtrArray *batches, struct totals *settled, const struct profile *profile,
+                        const struct run *run)
+{
+    struct totals *now = totals_create();
+    FOR_EACH (struct site, site, run->sites)
+        totals_add(now, site, profile_is_in_seconds(profile) ? site->weight * 1e9 : site->weight);
+    g_ptr_array_sort(now->run->sites, by_state_and_labels);
+
+    struct batch model = describe_run(profile, run, settled->run->elapsed), *batch = NULL;
+    FOR_EACH (struct site, site, now->run->sites) {
+        double *count = &totals_add(settled, site, 0)->weight;
+        struct increment increment = {site->stack, round(site->weight - *count), count};
+        if (increment.weight <= 0)
+            continue;
+        if (!batch || batch->state != site->state || batch->labels != site->labels) {
+            batch = g_memdup2(&model, sizeof model);
+            batch->state = site->state;
+            batch->labels = site->labels;
+            batch->increments = g_array_new(false, false, sizeof increment);
+            g_ptr_array_add(batches, batch);
+        }
+        g_array_append_val(batch->increments, increment);
+    }
+    settled->run->elapsed = fmax(settled->run->elapsed, run->elapsed);
+    totals_destroy(now);
+}
+
+GPtrArray *backlog_collect(struct backlog *backlog, const struct profile *profile)
+{
+    GPtrArray *batches = g_ptr_array_new_with_free_func(batch_destroy);
+    FOR_EACH (struct run, run, profile->runs) {
+        struct totals *settled = g_hash_table_lookup(backlog->settled, run->id);
+        if (!settled) {
+            settled = totals_create();
+            g_hash_table_insert(backlog->settled, (void *)run->id, settled);
+        }
+        collect_run(batches, settled, profile, run);
+    }
+    return batches;
+}
+
+void backlog_settle(const struct increment *increments, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        *increments[i].settled += increments[i].weight;
+}
