@@ -3,6 +3,7 @@
 #include "analysis/series.h"
 #include "base/each.h"
 #include "base/name.h"
+#include "model/stack_map.h"
 
 #include <math.h>
 #include <string.h>
@@ -33,6 +34,7 @@ struct source {
     unsigned run;
     double scale;
     GHashTable *roles; /* by thread */
+    const struct limit_analysis *limit;
 };
 
 static const struct amount no_amount = {.calls = NAN};
@@ -141,11 +143,23 @@ static void amount_add(struct amount *sum, const struct amount *part, double sca
 {
     sum->weight += part->weight * scale;
     sum->on_cpu += part->on_cpu * scale;
+    sum->holding_up += part->holding_up * scale;
     sum->samples += part->samples;
     if (!isnan(part->calls))
         sum->calls = fmax(sum->calls, 0) + part->calls * scale;
     sum->calls_estimated |= part->calls_estimated;
     sum->still_waiting |= part->still_waiting;
+}
+
+static bool is_recorded(const struct site *site)
+{
+    return site->thread && site->thread->process;
+}
+
+static bool is_passive(const struct site *site)
+{
+    return is_recorded(site) && (site->state == STATE_WAIT || site->state == STATE_IDLE ||
+                                 (site->state == STATE_IO && site->on_channel));
 }
 
 static struct amount site_amount(const struct site *site)
@@ -156,7 +170,7 @@ static struct amount site_amount(const struct site *site)
         .on_cpu = site->state == STATE_CPU ? site->weight : fmax(site->on_cpu, 0),
         .calls = is_call ? site->calls : NAN,
         /* A recording's time without samples was deduced, and does not make the count unknown. */
-        .samples = site->thread && site->thread->process ? fmax(site->samples, 0) : site->samples,
+        .samples = is_recorded(site) ? fmax(site->samples, 0) : site->samples,
         .calls_estimated = site->calls_estimated && site->calls > 0,
         .still_waiting = site->still_waiting,
     };
@@ -195,14 +209,15 @@ static void add_site(struct account *account, const struct source *source, const
                   stack_own_part(by_name(account, side, site->peer_stack))},
         .role = role,
         .lock_has_variable = site->lock && site->lock->has_variable,
-        .passive = site->state == STATE_WAIT || site->state == STATE_IDLE ||
-                   (site->state == STATE_IO && site->on_channel),
+        .passive = is_passive(site),
         .amount = {no_amount, no_amount},
     };
     key.in_op = key.passive && site->op;
     struct entry *entry = find_or_add(account->index->entries, account->entries, &key, sizeof key);
 
     struct amount amount = site_amount(site);
+    if (key.passive && source->limit && limit_wait_holds_up(source->limit, site))
+        amount.holding_up = site->weight;
     double scale = source->scale / account->runs[side], weight = site->weight * scale;
     amount_add(&entry->amount[side], &amount, scale);
     add_share(account, entry, source, site->weight * source->scale);
@@ -262,26 +277,29 @@ static GHashTable *assign_roles(struct account *account, enum side side, const s
     return roles;
 }
 
-static void add_profile(struct account *account, enum side side, const struct profile *profile)
+static void add_side(struct account *account, enum side side, const struct overview *overview)
 {
+    const struct profile *profile = overview->profile;
     account->runs[side] = profile->runs->len;
     for (unsigned i = 0; i < profile->runs->len; i++) {
         const struct run *run = profile->runs->pdata[i];
         g_autoptr(GHashTable) roles = assign_roles(account, side, run);
-        struct source source = {side, i, 1 / basis_divisor(account->basis, run), roles};
+        struct source source = {side, i, 1 / basis_divisor(account->basis, run), roles,
+                                overview->limit};
+        account->divisor[side] += 1 / source.scale / profile->runs->len;
         account->elapsed[side] += run->elapsed * source.scale / profile->runs->len;
         FOR_EACH (struct site, site, run->sites)
             add_site(account, &source, site);
     }
 }
 
-struct account *account_create(const struct profile *a, const struct profile *b, enum basis basis,
+struct account *account_create(const struct overview *a, const struct overview *b,
                                const struct renaming *renaming)
 {
-    struct account *account = account_allocate(basis, renaming);
-    add_profile(account, SIDE_A, a);
+    struct account *account = account_allocate(a->basis, renaming);
+    add_side(account, SIDE_A, a);
     if (b)
-        add_profile(account, SIDE_B, b);
+        add_side(account, SIDE_B, b);
     return account;
 }
 

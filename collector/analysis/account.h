@@ -3,8 +3,7 @@
 #pragma once
 
 #include "analysis/basis.h"
-#include "model/profile.h"
-#include "model/stack_map.h"
+#include "analysis/overview.h"
 
 /* Where time went. Paths are of frames that have only `function` and `runtime`. */
 struct place {
@@ -17,8 +16,9 @@ struct place {
 
 struct amount {
     double weight, on_cpu;
-    double calls;   /* NAN where none were counted */
-    double samples; /* in all the runs together; NAN if the input lacks them */
+    double holding_up; /* the part of `weight` in which work was kept waiting */
+    double calls;      /* NAN where none were counted */
+    double samples;    /* in all the runs together; NAN if the input lacks them */
     bool calls_estimated, still_waiting;
 };
 
@@ -48,6 +48,7 @@ struct account {
     GPtrArray *entries, *roles;
     double work[SIDE_COUNT];    /* all the weight that is not passive */
     double elapsed[SIDE_COUNT]; /* on the basis, like the weights */
+    double divisor[SIDE_COUNT]; /* the mean of what the basis divides by */
     struct account_index *index;
 };
 
@@ -59,8 +60,9 @@ struct renaming {
     const void *data;
 };
 
-/* `b` may be NULL. A frame that `renaming` names NULL is left out of its path. */
-struct account *account_create(const struct profile *a, const struct profile *b, enum basis basis,
+/* `b` may be NULL, or else has the same basis as `a`. A frame that `renaming` names NULL is left
+ * out of its path. */
+struct account *account_create(const struct overview *a, const struct overview *b,
                                const struct renaming *renaming);
 
 /* An account of one side and one run, whose sites are added by the caller. */

@@ -23,6 +23,7 @@ struct op_change {
 struct comparison {
     const struct experiment *experiment; /* or NULL */
     enum basis basis;
+    bool paired;      /* the profiles' runs were interleaved */
     const char *unit; /* of weights */
 
     struct outcome outcome;
@@ -33,7 +34,8 @@ struct comparison {
     struct account *account; /* every call path on both sides, in B's names */
     GPtrArray *moves;        /* struct move */
     struct findings findings;
-    GPtrArray *ops; /* struct op_change */
+    double amdahl_change; /* what the work saved would gain if nothing came back; or NAN */
+    GPtrArray *ops;       /* struct op_change */
     GPtrArray *warnings;
 };
 

@@ -28,8 +28,9 @@ struct findings {
     GPtrArray *shrank, *grew; /* struct finding, largest first */
     GPtrArray *slack;         /* struct finding: changes in waiting that do not count */
     double saved, added;      /* the sums of `shrank` and `grew`, both positive */
-    double reappeared_share;  /* NAN if nothing shrank */
-    double common_factor;     /* NAN if no CPU site has enough samples on both sides */
+    const char *shrank_under, *grew_under; /* the deepest function that holds most of each */
+    double reappeared_share;               /* NAN if nothing shrank */
+    double common_factor;                  /* NAN if no CPU site has enough samples on both sides */
     unsigned sites_tested;
     bool tested;    /* false if an input has no sample counts: the largest changes are listed */
     bool seen_once; /* a side has only one run, so noise was judged by fixed floors */

@@ -20,7 +20,7 @@ struct move {
 
 /* A new account of both sides in which moves cancel out. Adds each `struct move` to `moves`, an
  * array that frees its members with g_free(). */
-struct account *moves_reconcile(const struct profile *a, const struct profile *b, enum basis basis,
+struct account *moves_reconcile(const struct overview *a, const struct overview *b,
                                 GPtrArray *moves, GPtrArray *warnings);
 
 const char *move_kind_name(enum move_kind kind);

@@ -3,15 +3,13 @@
 #include "analysis/latency.h"
 #include "base/each.h"
 #include "base/format.h"
-#include "base/name.h"
 
 #include <math.h>
-#include <string.h>
 
-#define UNEXPLAINED_SHARE 0.15
-#define UNEXPLAINED_SECONDS 0.02
+#define NOTABLE_SECONDS 0.02
 #define FEW_SAMPLES 25
-#define BUSY_MACHINE_SHARE 0.15
+#define NOTABLE_SHARE 0.15 /* of the time that threads were not idle or waiting for each other */
+#define CPUS_FILLED 0.7
 
 static void add_ledger(struct overview *overview, const struct run *run, double scale)
 {
@@ -32,6 +30,7 @@ static void add_run(struct overview *overview, const struct run *run, enum basis
     double share = 1.0 / overview->profile->runs->len, scale = share / basis_divisor(basis, run);
     overview->complete &= run->complete;
     overview->elapsed += run->elapsed * share;
+    overview->divisor += basis_divisor(basis, run) * share;
     overview->work += run->work * share;
     overview->cpus += run->cpus * share;
     overview->processes += run->processes->len * share;
@@ -53,7 +52,8 @@ void overview_init(struct overview *overview, const struct profile *profile, enu
     *overview = (struct overview){
         .profile = profile,
         .complete = true,
-        .limit = {LIMIT_UNKNOWN, NULL, NAN},
+        .basis = basis,
+        .limit = limit_analyse(profile),
         .latencies = latencies_find(profile),
     };
     FOR_EACH (struct run, run, profile->runs)
@@ -64,12 +64,58 @@ void overview_init(struct overview *overview, const struct profile *profile, enu
 
 void overview_deinit(struct overview *overview)
 {
+    limit_analysis_destroy(overview->limit);
     g_ptr_array_unref(overview->latencies);
 }
 
-void overview_warn(const struct overview *overview, bool with_source, GPtrArray *warnings)
+bool overview_fills_its_cpus(const struct overview *overview)
 {
-    const char *source = with_source ? name_printf("%s: ", overview->profile->source) : "";
+    double seconds = overview->running * overview->divisor;
+    return overview->threads > overview->cpus &&
+           seconds >= CPUS_FILLED * overview->cpus * overview->elapsed;
+}
+
+static bool is_notable(const struct overview *overview, enum state state)
+{
+    const double *ledger = overview->ledger;
+    double active = overview->total - ledger[STATE_WAIT] - ledger[STATE_IDLE];
+    return ledger[state] >= NOTABLE_SHARE * active &&
+           ledger[state] * overview->divisor >= NOTABLE_SECONDS;
+}
+
+static const char *per_run(const struct overview *overview, enum state state)
+{
+    return format_duration(overview->ledger[state] * overview->divisor);
+}
+
+static void warn_of_recording(const struct overview *overview, GPtrArray *warnings)
+{
+    const struct run *run = overview->profile->runs->pdata[0];
+    bool all_wrapped = true;
+    for (enum state state = STATE_ALLOCATOR; state <= STATE_IDLE; state++)
+        all_wrapped &= run->wrapped_states >> state & 1;
+    if (is_notable(overview, STATE_OTHER))
+        warnings_add(warnings, "unexplained", "%s of thread time is unexplained (other): %s.",
+                     per_run(overview, STATE_OTHER),
+                     all_wrapped ? "page faults, waits inside libc, or a hypervisor took it"
+                                 : "SHIFTPROF_WRAP left some waits untimed");
+    if (is_notable(overview, STATE_RUNQUEUE) && !overview_fills_its_cpus(overview))
+        warnings_add(warnings, "busy_machine",
+                     "Threads waited %s for a CPU that this run was not using. Was the machine "
+                     "busy?",
+                     per_run(overview, STATE_RUNQUEUE));
+    if (is_notable(overview, STATE_CPU) && overview->samples < FEW_SAMPLES)
+        warnings_add(warnings, "few_samples",
+                     "Only %s: too few to tell functions apart. Record longer, or more runs.",
+                     format_counted(overview->samples, "CPU sample"));
+}
+
+GPtrArray *overview_warnings(const struct overview *overview)
+{
+    GPtrArray *warnings = warnings_create();
     FOR_EACH (struct warning, warning, overview->profile->warnings)
-        warnings_add(warnings, warning->code, "%s%s", source, warning->message);
+        warnings_add(warnings, warning->code, "%s", warning->message);
+    if (profile_is_recording(overview->profile) && !overview->profile->partial)
+        warn_of_recording(overview, warnings);
+    return warnings;
 }

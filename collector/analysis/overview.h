@@ -7,17 +7,19 @@
 
 struct overview {
     const struct profile *profile;
+    enum basis basis;
     bool complete;
     double elapsed, work, cpus;
     double processes, threads;
     double samples; /* of CPU time, in all the runs together */
 
-    /* On the basis asked for. */
+    /* On the basis. */
+    double divisor;
     double ledger[STATE_COUNT];
     double total, running; /* the ledger's sum, and the part of it spent on a CPU */
     double allocations, allocated_bytes;
 
-    struct limit limit;
+    struct limit_analysis *limit;
     GPtrArray *latencies; /* struct latency */
 };
 
@@ -25,6 +27,8 @@ struct overview {
 void overview_init(struct overview *overview, const struct profile *profile, enum basis basis);
 void overview_deinit(struct overview *overview);
 
-/* Adds the profile's own warnings, and those about how far its figures can be trusted. If
- * `with_source`, each begins with the input's name. */
-void overview_warn(const struct overview *overview, bool with_source, GPtrArray *warnings);
+/* Whether its own threads were enough to keep each other waiting for a CPU. */
+bool overview_fills_its_cpus(const struct overview *overview);
+
+/* A new array of the profile's own warnings, and those about how far to trust its figures. */
+GPtrArray *overview_warnings(const struct overview *overview);

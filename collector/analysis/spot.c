@@ -39,7 +39,7 @@ static bool is_thin_wrapper(const char *function, enum state state)
     return match != NULL;
 }
 
-static bool says_little(const char *function, enum state state)
+bool function_says_little(const char *function, enum state state)
 {
     return function_is_unnamed(function) || is_thin_wrapper(function, state);
 }
@@ -47,7 +47,7 @@ static bool says_little(const char *function, enum state state)
 static const struct stack *nearest_telling(const struct stack *stack, enum state state)
 {
     while (stack && (stack->frame->runtime || stack->frame->function[0] == '[' ||
-                     says_little(stack->frame->function, state)))
+                     function_says_little(stack->frame->function, state)))
         stack = stack->caller;
     return stack;
 }
@@ -254,7 +254,7 @@ void spot_init(struct spot *spot, const struct account *account, GPtrArray *entr
 
     for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
         spot->parts[aspect] = find_parts(&(struct question){spot, aspect, 0});
-    if (!says_little(function, spot->place.state))
+    if (!function_says_little(function, spot->place.state))
         g_array_set_size(spot->parts[ASPECT_CALLER], 0);
     if (spot->place.state == STATE_CPU && entry->place.function != function)
         spot->place.stack = up_to(entry->place.stack, function);
@@ -291,7 +291,7 @@ static int heavier_group_first(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const struct entry *),
+GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const GPtrArray *entries),
                          unsigned most)
 {
     g_autoptr(GPtrArray) groups = entries_group_by_spot(account->entries);
@@ -299,7 +299,7 @@ GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const str
     FOR_EACH (GPtrArray, group, groups) {
         struct weighed_group weighed = {group, fmax(entries_amount(group, SIDE_A).weight,
                                                     entries_amount(group, SIDE_B).weight)};
-        if (weighed.weight > 0 && (!wanted || wanted(group->pdata[0])))
+        if (weighed.weight > 0 && (!wanted || wanted(group)))
             g_array_append_val(ranking, weighed);
     }
     g_array_sort(ranking, heavier_group_first);

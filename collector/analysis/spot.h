@@ -48,6 +48,9 @@ const char *entry_caller(const struct entry *entry, unsigned level);
 /* Whether it stands for stripped code: "liblzma+0x1a2b0". */
 bool function_is_unnamed(const char *function);
 
+/* Whether it is that, or a thin wrapper around this state's calls: not what a person edits. */
+bool function_says_little(const char *function, enum state state);
+
 /* Describes entries, which it keeps a reference to, as the time in and under `function`. */
 void spot_init(struct spot *spot, const struct account *account, GPtrArray *entries,
                const char *function);
@@ -60,5 +63,5 @@ void spot_name_callers(struct spot *spot, unsigned level);
 const char *spot_main_part(const struct spot *spot, enum aspect aspect, double share);
 
 /* A new array of the largest spots that pass a test, heaviest first. */
-GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const struct entry *),
+GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const GPtrArray *entries),
                          unsigned most);

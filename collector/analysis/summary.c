@@ -7,14 +7,25 @@ enum {
     MOST_WAITING = 6,
 };
 
-static bool is_working(const struct entry *entry)
+static bool is_working(const GPtrArray *entries)
 {
-    return !entry->passive || entry->in_op;
+    const struct entry *first = entries->pdata[0];
+    struct amount amount = entries_amount(entries, SIDE_A);
+    return !first->passive || first->in_op || amount.holding_up > amount.weight / 2;
 }
 
-static bool is_waiting(const struct entry *entry)
+static bool is_waiting(const GPtrArray *entries)
 {
-    return !is_working(entry);
+    return !is_working(entries);
+}
+
+static double working_total(const struct account *account)
+{
+    double total = 0;
+    g_autoptr(GPtrArray) spots = entries_group_by_spot(account->entries);
+    FOR_EACH (GPtrArray, spot, spots)
+        total += is_working(spot) ? entries_amount(spot, SIDE_A).weight : 0;
+    return total;
 }
 
 static int heavier_entry_first(const void *left, const void *right)
@@ -40,9 +51,10 @@ struct summary *summary_create(const struct profile *profile)
 {
     struct summary *summary = g_new0(struct summary, 1);
     overview_init(&summary->overview, profile, BASIS_PER_RUN);
-    summary->account = account_create(profile, NULL, BASIS_PER_RUN, NULL);
+    summary->account = account_create(&summary->overview, NULL, NULL);
     g_ptr_array_sort(summary->account->entries, heavier_entry_first);
     summary->working = spots_largest(summary->account, is_working, MOST_WORKING);
+    summary->working_total = working_total(summary->account);
     summary->waiting = spots_largest(summary->account, is_waiting, MOST_WAITING);
 
     summary->newest = profile->runs->pdata[profile->runs->len - 1];
@@ -50,8 +62,7 @@ struct summary *summary_create(const struct profile *profile)
     g_ptr_array_extend(summary->threads, summary->newest->threads, NULL, NULL);
     g_ptr_array_sort(summary->threads, busier_thread_first);
 
-    summary->warnings = warnings_create();
-    overview_warn(&summary->overview, false, summary->warnings);
+    summary->warnings = overview_warnings(&summary->overview);
     return summary;
 }
 

@@ -8,6 +8,7 @@ struct summary {
     struct overview overview;
     struct account *account; /* its entries are in order, heaviest first */
     GPtrArray *working;      /* struct spot: the largest that are work, or hold work up */
+    double working_total;    /* of all such spots */
     GPtrArray *waiting;      /* struct spot: the largest waits of threads with nothing to do */
     const struct run *newest;
     GPtrArray *threads; /* struct thread: the newest run's, the busiest first */

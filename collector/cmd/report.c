@@ -14,7 +14,11 @@ static int run(const struct arguments *arguments, GError **error)
     if (!profile)
         return EXIT_BAD_INPUT;
     g_autoptr(Summary) summary = summary_create(profile);
-    json_print(report_json(summary), stdout);
+    struct terminal terminal = terminal_open(stdout);
+    if (arguments_has(arguments, "json"))
+        json_print(report_json(summary), stdout);
+    else
+        report_print(summary, &terminal);
     return EXIT_DONE;
 }
 

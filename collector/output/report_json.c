@@ -1,6 +1,7 @@
 #include "output/report.h"
 
 #include "base/each.h"
+#include "output/limit_json.h"
 #include "output/site_json.h"
 
 static json_t *from_threads(const struct run *run)
@@ -52,7 +53,7 @@ json_t *report_json(const struct summary *summary)
     json_put(report, "ledger", json_from_overview_ledger(overview));
     json_put(report, "allocations", json_from_count(overview->allocations));
     json_put(report, "allocated_bytes", json_from_count(overview->allocated_bytes));
-    json_put(report, "limit", json_null());
+    json_put(report, "limit", limit_json(overview->limit));
     json_put(report, "warnings", json_from_warnings(summary->warnings));
     json_put(report, "ops", ops);
     json_put(report, "provenance", json_from_facts(summary->newest));

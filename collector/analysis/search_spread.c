@@ -1,0 +1,189 @@
+/* A change too thinly spread for any one function to show it belongs to the deepest function that
+ * holds it, or else to the CPU time as a whole. */
+#include "analysis/search.h"
+
+#include "base/each.h"
+
+#include <math.h>
+
+#define COMMON_CHANCE 0.005
+#define CALLEES_CHANCE 0.002 /* for each state */
+#define EXPLAINS_SHARE 0.8
+
+/* A function with its callees, among the entries in no finding so far. */
+struct subtree {
+    const char *function;
+    double weight[SIDE_COUNT];
+    unsigned depth;
+    const struct entry *last_added; /* so that recursion counts once */
+    GPtrArray *entries;             /* only if its change is large enough to test */
+};
+
+struct forest {
+    GHashTable *by_function;
+    GPtrArray *subtrees;
+};
+
+static void subtree_destroy(void *data)
+{
+    struct subtree *subtree = data;
+    g_clear_pointer(&subtree->entries, g_ptr_array_unref);
+    g_free(subtree);
+}
+
+static double subtree_change(const struct subtree *subtree)
+{
+    return subtree->weight[SIDE_B] - subtree->weight[SIDE_A];
+}
+
+static struct subtree *forest_find(struct forest *forest, const struct stack *at)
+{
+    struct subtree *subtree = g_hash_table_lookup(forest->by_function, at->frame->function);
+    if (!subtree) {
+        subtree = g_new0(struct subtree, 1);
+        subtree->function = at->frame->function;
+        subtree->depth = at->depth;
+        g_hash_table_insert(forest->by_function, (void *)subtree->function, subtree);
+        g_ptr_array_add(forest->subtrees, subtree);
+    }
+    return subtree;
+}
+
+/* Adds an entry to each function on its path: to its list if `listing`, else to its weights. */
+static void forest_add(struct forest *forest, struct entry *entry, bool listing)
+{
+    for (const struct stack *at = entry->place.stack; at; at = at->caller) {
+        struct subtree *subtree = at->frame->runtime ? NULL : forest_find(forest, at);
+        if (!subtree || subtree->last_added == entry)
+            continue;
+        subtree->last_added = entry;
+        if (listing && subtree->entries)
+            g_ptr_array_add(subtree->entries, entry);
+        for (enum side side = 0; side < SIDE_COUNT && !listing; side++)
+            subtree->weight[side] += entry->amount[side].weight;
+    }
+}
+
+/* A callee weighs no more than its only caller. */
+static int deeper_first(const void *left, const void *right)
+{
+    const struct subtree *a = *(struct subtree *const *)left, *b = *(struct subtree *const *)right;
+    double of_a = a->weight[SIDE_A] + a->weight[SIDE_B],
+           of_b = b->weight[SIDE_A] + b->weight[SIDE_B];
+    return of_a != of_b ? (of_a > of_b) - (of_a < of_b)
+                        : (a->depth < b->depth) - (a->depth > b->depth);
+}
+
+/* A new array of every subtree, deepest first. Those that changed by `least` have entries. */
+static GPtrArray *find_subtrees(const GPtrArray *entries, double least)
+{
+    g_autoptr(GHashTable) by_function = g_hash_table_new(NULL, NULL);
+    struct forest forest = {by_function, g_ptr_array_new_with_free_func(subtree_destroy)};
+    FOR_EACH (struct entry, entry, entries)
+        forest_add(&forest, entry, false);
+    bool any = false;
+    FOR_EACH (struct subtree, subtree, forest.subtrees) {
+        subtree->last_added = NULL;
+        if (fabs(subtree_change(subtree)) >= least)
+            subtree->entries = g_ptr_array_new();
+        any |= subtree->entries != NULL;
+    }
+    for (unsigned i = 0; any && i < entries->len; i++)
+        forest_add(&forest, entries->pdata[i], true);
+    g_ptr_array_sort(forest.subtrees, deeper_first);
+    return forest.subtrees;
+}
+
+static const void *function_of(const struct entry *entry, G_GNUC_UNUSED const void *unused)
+{
+    return entry->place.function;
+}
+
+/* Whether the callees themselves changed, as opposed to being reached by another way.
+ * `functions` has each function's entries, wherever it was called from. */
+static bool is_net_change(const GPtrArray *entries, double change, GHashTable *functions)
+{
+    double net = 0;
+    g_autoptr(GPtrArray) callees = entries_group(entries, function_of, NULL);
+    FOR_EACH (GPtrArray, callee, callees) {
+        double here = entries_change(callee);
+        double anywhere =
+            entries_change(g_hash_table_lookup(functions, function_of(callee->pdata[0], NULL)));
+        if (here * anywhere > 0)
+            net += fabs(here) < fabs(anywhere) ? here : anywhere;
+    }
+    return net / change >= 0.5;
+}
+
+static void search_callees(struct search *search, const GPtrArray *entries, enum state state)
+{
+    double least = noise_least_change(&search->noise, state, false);
+    g_autoptr(GPtrArray) subtrees = find_subtrees(entries, least);
+    unsigned large = 0;
+    FOR_EACH (struct subtree, subtree, subtrees)
+        large += fmax(subtree->weight[SIDE_A], subtree->weight[SIDE_B]) >= least;
+    noise_plan_tests(&search->noise, CALLEES_CHANCE, large);
+
+    g_autoptr(GPtrArray) groups = entries_group(entries, function_of, NULL);
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    FOR_EACH (GPtrArray, group, groups)
+        g_hash_table_insert(functions, (void *)function_of(group->pdata[0], NULL), group);
+
+    FOR_EACH (struct subtree, subtree, subtrees) {
+        if (!subtree->entries)
+            continue;
+        g_autoptr(GPtrArray) rest = search_unclaimed(search, subtree->entries);
+        if (!rest->len || fabs(entries_change(rest)) < least)
+            continue;
+        struct judgement judgement = noise_judge(&search->noise, rest);
+        if (judgement.significant && is_net_change(rest, judgement.change, functions))
+            search_claim(search, rest, subtree->function, judgement)->scope = FINDING_CALLEES;
+    }
+}
+
+const char *search_explaining_function(const GPtrArray *entries)
+{
+    double change = entries_change(entries);
+    g_autoptr(GPtrArray) subtrees = find_subtrees(entries, INFINITY);
+    FOR_EACH (struct subtree, subtree, subtrees)
+        if (subtree_change(subtree) / change >= EXPLAINS_SHARE)
+            return subtree->function;
+    return NULL;
+}
+
+static bool search_common_factor(struct search *search, GPtrArray *entries)
+{
+    g_autoptr(GPtrArray) spots = entries_group_by_spot(entries);
+    double factor = noise_common_factor(&search->noise, spots, 1);
+    if (!isnan(factor))
+        search->findings->common_factor = factor;
+    if (!search->noise.tested || isnan(noise_common_factor(&search->noise, spots, 2)))
+        return false;
+
+    noise_plan_tests(&search->noise, COMMON_CHANCE, 1);
+    struct judgement judgement = noise_judge_seconds(&search->noise, entries, FLOOR_MACHINE);
+    double overall =
+        entries_amount(entries, SIDE_B).weight / entries_amount(entries, SIDE_A).weight;
+    if (!judgement.significant || log(factor) / log(overall) < 0.5)
+        return false;
+    const char *function = search_explaining_function(entries);
+    search_claim(search, entries, function ? function : g_intern_string("[all functions]"),
+                 judgement)
+        ->scope = FINDING_COMMON;
+    return true;
+}
+
+void search_spread_changes(struct search *search)
+{
+    static const enum state states[] = {STATE_CPU, STATE_ALLOCATOR, STATE_LOCK, STATE_FSYNC,
+                                        STATE_IO};
+    g_autoptr(GPtrArray) unclaimed = search_unclaimed(search, search->account->entries);
+    for (size_t i = 0; i < G_N_ELEMENTS(states); i++) {
+        g_autoptr(GPtrArray) entries = g_ptr_array_new();
+        FOR_EACH (struct entry, entry, unclaimed)
+            if (entry->place.state == states[i] && !entry->passive)
+                g_ptr_array_add(entries, entry);
+        if (entries->len && !(states[i] == STATE_CPU && search_common_factor(search, entries)))
+            search_callees(search, entries, states[i]);
+    }
+}
