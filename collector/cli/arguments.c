@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/each.h"
 #include "base/name.h"
 
 #include <string.h>
@@ -46,6 +47,17 @@ void arguments_add(struct arguments *arguments, const char *option, const char *
         g_hash_table_insert(arguments->options, (void *)option, values);
     }
     g_ptr_array_add(values, (void *)value);
+}
+
+void arguments_add_all(struct arguments *arguments, const struct arguments *from,
+                       const char *prefix)
+{
+    GHashTableIter options;
+    g_hash_table_iter_init(&options, from->options);
+    for (void *name, *values; g_hash_table_iter_next(&options, &name, &values);)
+        if (g_str_has_prefix(name, prefix))
+            FOR_EACH (const char, value, (GPtrArray *)values)
+                arguments_add(arguments, name, value);
 }
 
 /* Takes the option at `*words`, and moves on if its value is the next word. */

@@ -55,6 +55,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_deinit)
 void arguments_init(struct arguments *arguments);
 void arguments_add(struct arguments *arguments, const char *option, const char *value);
 
+/* Adds each option of `from` whose name begins with `prefix`. */
+void arguments_add_all(struct arguments *arguments, const struct arguments *from,
+                       const char *prefix);
+
 bool arguments_has(const struct arguments *arguments, const char *option);
 
 /* The last value given, or NULL. */
