@@ -2,6 +2,7 @@
 #include "cli/inputs.h"
 #include "cli/notice.h"
 #include "cmd/commands.h"
+#include "experiment/replay.h"
 #include "input/newest_runs.h"
 
 static int compare_operands(const struct arguments *arguments, GError **error)
@@ -38,6 +39,9 @@ static int compare_newest(const struct arguments *arguments, GError **error)
 
 static int run(const struct arguments *arguments, GError **error)
 {
+    const char *first = arguments_operand(arguments, 0);
+    if (arguments->operands->len == 1 && saved_experiment_exists(first))
+        return replay_report(first, arguments, error);
     return arguments->operands->len ? compare_operands(arguments, error)
                                     : compare_newest(arguments, error);
 }

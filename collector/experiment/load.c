@@ -44,18 +44,13 @@ static struct run *take_run(GHashTable *by_id, const char *id)
 }
 
 /* Runs are pooled whatever their commands, which differ from pair to pair under --inputs. */
-static struct profile *load_role(const struct saved_experiment *saved, enum role role,
+static struct profile *load_role(const struct saved_experiment *saved, enum pair_role role,
                                  const struct arguments *arguments, GError **error)
 {
     g_auto(Arguments) wanted;
     arguments_init(&wanted);
     arguments_add(&wanted, "merge", "");
-    GHashTableIter options;
-    g_hash_table_iter_init(&options, arguments->options);
-    for (void *name, *values; g_hash_table_iter_next(&options, &name, &values);)
-        if (role_is_profiled(role) || g_str_has_prefix(name, "where"))
-            FOR_EACH (const char, value, (GPtrArray *)values)
-                arguments_add(&wanted, name, value);
+    arguments_add_all(&wanted, arguments, role_is_profiled(role) ? "" : "where");
     g_autofree char *directory = role_directory(saved->directory, role);
     return inputs_load(&wanted, g_intern_string(directory),
                        role_runs_b(role) ? INPUT_AFTER : INPUT_BEFORE, false, error);
@@ -69,7 +64,7 @@ static void keep_warnings_of_loss(GPtrArray *warnings, const struct profile *pro
 }
 
 static bool load_outcomes(GPtrArray *runs, GPtrArray *warnings,
-                          const struct saved_experiment *saved, enum role role,
+                          const struct saved_experiment *saved, enum pair_role role,
                           const struct arguments *arguments, GError **error)
 {
     const struct saved_launch *first = saved_launch_at(saved, 0, role);
@@ -115,7 +110,7 @@ struct experiment *experiment_load_outcomes(const struct saved_experiment *saved
         [ROLE_CONTROL_A] = experiment->control_a,
         [ROLE_CONTROL_B] = experiment->control_b,
     };
-    for (enum role role = 0; role < ROLE_COUNT; role++)
+    for (enum pair_role role = 0; role < ROLE_COUNT; role++)
         if (runs[role] &&
             !load_outcomes(runs[role], experiment->warnings, saved, role, arguments, error))
             return NULL;
@@ -124,7 +119,7 @@ struct experiment *experiment_load_outcomes(const struct saved_experiment *saved
 
 /* Timed as the outcome was: from outside, or by the agent. */
 static struct run *time_of_profile(const struct saved_experiment *saved, unsigned pair,
-                                   enum role role, const struct run *profiled)
+                                   enum pair_role role, const struct run *profiled)
 {
     return saved_launch_at(saved, pair, ROLE_A)->run
                ? timed_run(profiled->started, profiled->elapsed, profiled->work)

@@ -67,11 +67,11 @@ static bool is_blank(const char *text)
     return !text[strspn(text, " \t\n")];
 }
 
-static bool read_sides(struct side *a, struct side *b, const struct arguments *arguments,
-                       GError **error)
+static bool read_sides(struct side_commands *a, struct side_commands *b,
+                       const struct arguments *arguments, GError **error)
 {
-    *a = (struct side){.name = "command A", .command = arguments_operand(arguments, 0)};
-    *b = (struct side){.name = "command B", .command = arguments_operand(arguments, 1)};
+    *a = (struct side_commands){.name = "command A", .command = arguments_operand(arguments, 0)};
+    *b = (struct side_commands){.name = "command B", .command = arguments_operand(arguments, 1)};
     if (is_blank(a->command) || is_blank(b->command))
         return fail(error, "a command is empty. Usage: shiftprof ab 'CMD A' 'CMD B'");
     if (arguments_has(arguments, "ready") != arguments_has(arguments, "load"))
@@ -83,7 +83,7 @@ static bool read_sides(struct side *a, struct side *b, const struct arguments *a
            read_hook(arguments, "load", &a->load, &b->load, error);
 }
 
-static bool has_placeholder(const struct side *side)
+static bool has_placeholder(const struct side_commands *side)
 {
     const char *texts[] = {side->command, side->prepare, side->load};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -92,7 +92,7 @@ static bool has_placeholder(const struct side *side)
     return false;
 }
 
-static void append_placeholder(struct side *side)
+static void append_placeholder(struct side_commands *side)
 {
     const char **text = side->load ? &side->load : &side->command;
     g_autofree char *longer = g_strconcat(*text, " " INPUT_PLACEHOLDER, NULL);

@@ -9,7 +9,7 @@ extern const struct option_spec plan_option_specs[];
 struct plan {
     const struct arguments *arguments;
     char *directory;
-    struct side a, b;
+    struct side_commands a, b;
     unsigned pairs; /* 0 to pick a number from pilot runs */
     unsigned warmups;
     bool control;

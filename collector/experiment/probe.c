@@ -1,5 +1,6 @@
 #include "experiment/probe.h"
 
+#include "base/each.h"
 #include "input/input.h"
 #include "launch/obstacle.h"
 #include "launch/settings.h"
@@ -7,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-static bool give_up_profiles(struct runner *runner, const struct side *side, GError **error)
+static bool give_up_profiles(struct runner *runner, const struct side_commands *side,
+                             GError **error)
 {
     if (runner->needs_ops)
         return fail(error,
@@ -31,7 +33,7 @@ static bool replaces_preload(const struct launchable *command)
     return false;
 }
 
-static bool probe_command(struct runner *runner, const struct side *side, GError **error)
+static bool probe_command(struct runner *runner, const struct side_commands *side, GError **error)
 {
     g_auto(Launchable) command;
     launchable_init(&command, side->command, plan_input(runner->plan, 0),
@@ -54,23 +56,38 @@ bool probe_commands(struct runner *runner, GError **error)
            probe_command(runner, &runner->plan->b, error);
 }
 
-static bool counts_its_work(const struct planned_run *run)
+static bool check_op(const struct run *run, const char *wanted, const struct side_commands *side,
+                     GError **error)
 {
-    g_autoptr(Profile) profile =
-        input_load(run->directory, &(struct input_options){.merge = true}, NULL);
-    if (!profile)
-        return false;
-    const struct run *newest = profile->runs->pdata[profile->runs->len - 1];
-    return !isnan(newest->work);
+    FOR_EACH (struct op, op, run->ops)
+        if (op->name == wanted)
+            return true;
+    if (!run->ops->len)
+        return fail(error, "--metric needs the op '%s', but %s marks no ops with shiftprof.h.",
+                    wanted, side->name);
+    const struct op *example = run->ops->pdata[0];
+    return fail(error, "--metric needs the op '%s', but %s has only others, such as '%s'.", wanted,
+                side->name, example->name);
 }
 
 bool probe_recording(struct runner *runner, const struct trial *trial, GError **error)
 {
-    if (!runner->can_record || !planned_run_has_dump(&trial->run))
+    if (!planned_run_has_dump(&trial->run))
         return give_up_profiles(runner, trial->side, error);
+    g_autoptr(Profile) profile =
+        input_load(trial->run.directory, &(struct input_options){.merge = true}, error);
+    if (!profile)
+        return false;
+    const struct run *run = profile->runs->pdata[profile->runs->len - 1];
     bool work_is_given =
         runner->plan->work_pattern || arguments_has(runner->plan->arguments, "work");
+    bool counts_its_work = !work_is_given && !isnan(run->work);
     bool marks_its_region = !trial->side->load && planned_run_has_region(&trial->run);
-    runner->needs_ops |= marks_its_region || (!work_is_given && counts_its_work(&trial->run));
-    return true;
+    runner->needs_ops |= counts_its_work || marks_its_region;
+    if (runner->needs_ops && !runner->can_record)
+        return fail(
+            error,
+            "%s uses shiftprof.h for its outcome, but the agent cannot record the other command.",
+            trial->side->name);
+    return !runner->op || check_op(run, runner->op, trial->side, error);
 }

@@ -26,7 +26,7 @@ static void show_progress(void *data)
     progress_show(&runner->progress, activity, share, whole - spent);
 }
 
-bool runner_init(struct runner *runner, const struct plan *plan, bool needs_ops,
+bool runner_init(struct runner *runner, const struct plan *plan, const char *op,
                  GPtrArray *warnings, GError **error)
 {
     g_autofree char *agent = agent_path_find(error);
@@ -38,14 +38,15 @@ bool runner_init(struct runner *runner, const struct plan *plan, bool needs_ops,
                   .work_pattern = plan->work_pattern,
                   .timeout = plan->timeout},
         .warnings = warnings,
-        .needs_ops = needs_ops,
+        .op = op,
+        .can_record = true,
+        .needs_ops = op != NULL,
         .progress = progress_open(),
     };
     if (plan->time_limit > 0)
         runner->bench.supervisor.deadline_ns =
             child_clock_ns() + (uint64_t)(plan->time_limit * NANOSECONDS);
     git_state_read(&runner->bench.notes);
-    runner->can_record = true;
     return agent && probe_commands(runner, error) &&
            supervisor_init(&runner->bench.supervisor, error);
 }
@@ -67,8 +68,8 @@ void runner_begin_stage(struct runner *runner, const char *stage, unsigned pairs
 }
 
 /* A recording is noted in `launch` even if the launch fails, so that it can be set aside. */
-static bool launch_role(struct runner *runner, const char *experiment_directory, enum role role,
-                        struct saved_launch *launch, GError **error)
+static bool launch_role(struct runner *runner, const char *experiment_directory,
+                        enum pair_role role, struct saved_launch *launch, GError **error)
 {
     struct trial trial = {
         .side = role_runs_b(role) ? &runner->plan->b : &runner->plan->a,
@@ -98,7 +99,7 @@ static bool launch_couple(struct runner *runner, const char *directory, enum cou
 {
     bool *b_first = &runner->b_first[couple];
     *b_first = runner->pair % 2 ? !*b_first : g_random_boolean();
-    enum role first = 2 * couple + *b_first, second = 2 * couple + !*b_first;
+    enum pair_role first = 2 * couple + *b_first, second = 2 * couple + !*b_first;
     return launch_role(runner, directory, first, &pair->launches[first], error) &&
            launch_role(runner, directory, second, &pair->launches[second], error);
 }

@@ -15,6 +15,7 @@ enum couple {
 
 struct runner {
     const struct plan *plan;
+    const char *op; /* the one whose latency is the outcome, or NULL */
     struct bench bench;
     GPtrArray *warnings;
 
@@ -32,7 +33,7 @@ struct runner {
 };
 
 /* `warnings` gets what the report must say. The time limit counts from now. */
-bool runner_init(struct runner *runner, const struct plan *plan, bool needs_ops,
+bool runner_init(struct runner *runner, const struct plan *plan, const char *op,
                  GPtrArray *warnings, GError **error);
 void runner_deinit(struct runner *runner);
 

@@ -25,7 +25,7 @@ static const struct {
     [ROLE_CONTROL_B] = {"control_b", "ops-control-b"},
 };
 
-char *role_directory(const char *directory, enum role role)
+char *role_directory(const char *directory, enum pair_role role)
 {
     return g_build_filename(directory, roles[role].directory, NULL);
 }
@@ -59,7 +59,7 @@ bool saved_experiment_exists(const char *directory)
 static json_t *write_pair(const struct saved_pair *pair)
 {
     json_t *object = json_object();
-    for (enum role role = 0; role < ROLE_COUNT; role++) {
+    for (enum pair_role role = 0; role < ROLE_COUNT; role++) {
         const struct saved_launch *launch = &pair->launches[role];
         if (launch->elapsed > 0)
             json_object_set_new(object, roles[role].key,
@@ -106,7 +106,7 @@ static double number_at(const json_t *object, const char *key)
 static struct saved_pair read_pair(const json_t *object)
 {
     struct saved_pair pair;
-    for (enum role role = 0; role < ROLE_COUNT; role++) {
+    for (enum pair_role role = 0; role < ROLE_COUNT; role++) {
         const json_t *launch = json_object_get(object, roles[role].key);
         double work = number_at(launch, "work");
         pair.launches[role] = (struct saved_launch){
@@ -128,7 +128,7 @@ static bool are_alike(const struct saved_launch *one, const struct saved_launch 
 static bool pairs_are_whole(const struct saved_experiment *saved)
 {
     for (unsigned i = 0; i < saved->pairs->len; i++)
-        for (enum role role = 0; role < ROLE_COUNT; role++)
+        for (enum pair_role role = 0; role < ROLE_COUNT; role++)
             if (!are_alike(saved_launch_at(saved, i, role),
                            saved_launch_at(saved, 0, role - role % 2)))
                 return false;

@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 /* The launches of one pair. Each A is followed by its B. */
-enum role {
+enum pair_role {
     ROLE_A, /* these two give the outcome */
     ROLE_B,
     ROLE_PROFILED_A,
@@ -51,20 +51,20 @@ bool saved_experiment_write(const struct saved_experiment *saved, GError **error
 struct saved_experiment *saved_experiment_read(const char *directory, GError **error);
 
 /* The run directory that holds a role's recordings, within `directory`. */
-char *role_directory(const char *directory, enum role role);
+char *role_directory(const char *directory, enum pair_role role);
 
-static inline bool role_runs_b(enum role role)
+static inline bool role_runs_b(enum pair_role role)
 {
     return role == ROLE_B || role == ROLE_PROFILED_B;
 }
 
-static inline bool role_is_profiled(enum role role)
+static inline bool role_is_profiled(enum pair_role role)
 {
     return role == ROLE_PROFILED_A || role == ROLE_PROFILED_B;
 }
 
 static inline const struct saved_launch *saved_launch_at(const struct saved_experiment *saved,
-                                                         unsigned pair, enum role role)
+                                                         unsigned pair, enum pair_role role)
 {
     return &g_array_index(saved->pairs, struct saved_pair, pair).launches[role];
 }

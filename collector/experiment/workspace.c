@@ -72,7 +72,7 @@ static void move_run(const char *run, const char *from, const char *to)
 void workspace_set_aside(const char *directory, const struct saved_pair *pair)
 {
     g_autofree char *unfinished = g_build_filename(directory, "unfinished", NULL);
-    for (enum role role = 0; role < ROLE_COUNT; role++) {
+    for (enum pair_role role = 0; role < ROLE_COUNT; role++) {
         g_autofree char *from = role_directory(directory, role);
         g_autofree char *to = role_directory(unfinished, role);
         if (pair->launches[role].run)
@@ -82,7 +82,7 @@ void workspace_set_aside(const char *directory, const struct saved_pair *pair)
 
 void workspace_seal(const struct saved_experiment *saved, GPtrArray *warnings)
 {
-    for (enum role role = 0; saved->pairs->len && role < ROLE_COUNT; role++) {
+    for (enum pair_role role = 0; saved->pairs->len && role < ROLE_COUNT; role++) {
         g_autofree char *directory = role_directory(saved->directory, role);
         g_autoptr(GError) problem = NULL;
         if (saved_launch_at(saved, 0, role)->run && !recording_seal(directory, warnings, &problem))

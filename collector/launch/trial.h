@@ -6,7 +6,7 @@
 #include "launch/supervisor.h"
 
 /* Commands as typed. All but `command` may be NULL; `ready` and `load` come together. */
-struct side {
+struct side_commands {
     const char *name; /* for messages: "command A" */
     const char *command, *prepare, *cleanup, *ready, *load;
 };
@@ -28,7 +28,7 @@ enum trial_kind {
 };
 
 struct trial {
-    const struct side *side;
+    const struct side_commands *side;
     const char *input; /* or NULL */
     enum trial_kind kind;
     struct planned_run run; /* unless bare */
