@@ -89,7 +89,8 @@ static double add_side(struct breakdown *breakdown, enum side side)
     double passive = 0;
     for (unsigned i = 0; i < runs->len; i++) {
         const struct run *run = runs->pdata[i];
-        struct site_source source = {side, i, 1 / basis_divisor(breakdown->basis, run)};
+        struct site_source source = {side, i, 1 / basis_divisor(breakdown->basis, run),
+                                     !profile_is_recording(breakdown->profiles[side])};
         FOR_EACH (struct site, site, run->sites) {
             if (site->weight == 0)
                 continue;

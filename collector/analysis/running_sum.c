@@ -27,7 +27,7 @@ void running_sum_add(struct running_sum *sum, const struct site *site, struct si
     }
     double weight = site->weight * source.scale;
     side->in_run += weight;
-    side->lacks_samples |= isnan(site->samples);
+    side->lacks_samples |= source.is_imported && isnan(site->samples);
     if (site->samples > 0 && (!state_is_timed(site->state) || site->calls_estimated))
         side->sampling_variance += weight * weight / site->samples;
     sum->by_state[site->state] += fabs(weight);

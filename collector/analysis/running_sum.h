@@ -23,7 +23,8 @@ struct running_sum {
 struct site_source {
     enum side side;
     unsigned run;
-    double scale; /* from the site's weight to the basis */
+    double scale;     /* from the site's weight to the basis */
+    bool is_imported; /* then unknown samples are missing, and not just beside the point */
 };
 
 void running_sum_add(struct running_sum *sum, const struct site *site, struct site_source source);

@@ -214,6 +214,9 @@ struct profile *builder_finish(struct builder *builder)
                      "%s has negative values, so it is already a difference of two profiles.",
                      builder->profile->source);
     }
+    FOR_EACH (struct site, site, builder->run->sites)
+        if (site->calls == 0)
+            site->calls = NAN;
     fill_ledgers(builder->run);
     warn_of_gaps(builder->profile, builder->run);
     return g_steal_pointer(&builder->profile);
