@@ -45,11 +45,23 @@ static bool is_only_on(const struct call_node *node, enum side side)
     return node && node->weight[!side] == 0;
 }
 
+/* A function seen only waiting for others may have been there all along, and never had to wait. */
+static bool would_be_seen(const struct call_node *node, enum side side)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, node->callers);
+    for (struct call_edge *edge; g_hash_table_iter_next(&each, NULL, (void **)&edge);)
+        if (edge->steady[side] > 0)
+            return true;
+    return node->own[side][STATE_ALLOCATOR] > 0;
+}
+
 static bool is_candidate(const struct matching *matching, const struct call_node *node,
                          enum side side)
 {
     return is_only_on(node, side) && node->function[0] != '[' &&
-           !function_is_unnamed(node->function) && !g_hash_table_contains(matching->taken, node);
+           !function_is_unnamed(node->function) && !g_hash_table_contains(matching->taken, node) &&
+           would_be_seen(node, side);
 }
 
 static void add_move(struct matching *matching, struct move move)

@@ -13,6 +13,10 @@
 /* Repetitions in two batches keep this power of a floor: their spread hides drift between them. */
 #define BATCH_FLOOR_POWER 0.85
 
+/* Sampling error is known, so the part of a spread that it explains is surer than few runs make it.
+ */
+#define SAMPLING_FREEDOM 10
+
 #define FLOOR_UNTESTED 1.05
 #define LEAST_SECONDS_ONCE 0.01
 
@@ -156,6 +160,8 @@ static double margin_of(const struct noise *noise, const struct measure *measure
         return by_floor;
     struct estimate difference =
         series_difference(measure->series[SIDE_A], measure->series[SIDE_B], noise->paired);
+    double from_sampling = fmin(pow(measure->sampling_error / difference.error, 2), 1);
+    difference.freedom += measure->sampling_error > 0 ? SAMPLING_FREEDOM * from_sampling : 0;
     double by_spread = fmax(estimate_margin(difference, noise->chance), sampling);
     if (!noise->paired)
         by_spread = hypot(by_spread, (pow(floor, BATCH_FLOOR_POWER) - 1) * lesser);
@@ -277,15 +283,22 @@ static bool measure_rest(struct measure *rest, const struct noise *noise, GArray
     return enough;
 }
 
+static double log_distance(const struct measure *measure)
+{
+    return fabs(log(measure->mean[SIDE_B] / measure->mean[SIDE_A]));
+}
+
+/* The other steady spots, or failing those all other CPU time, unless that moved further still. */
 static bool find_yardstick(struct measure *rest, const struct noise *noise,
-                           const GPtrArray *entries)
+                           const GPtrArray *entries, const struct measure *own)
 {
     g_autoptr(GPtrArray) steady = g_ptr_array_new();
     FOR_EACH (struct entry, entry, entries)
         if (g_hash_table_contains(noise->steady, entry))
             g_ptr_array_add(steady, entry);
     return measure_rest(rest, noise, noise->steady_series, steady) ||
-           measure_rest(rest, noise, noise->cpu_series, entries);
+           (measure_rest(rest, noise, noise->cpu_series, entries) &&
+            log_distance(rest) < log_distance(own));
 }
 
 /* Rewrites `own` as if the rest of the CPU time had been the same in every run: B's mean. */
@@ -321,7 +334,7 @@ static struct judgement judge_cpu(const struct noise *noise, const GPtrArray *en
     measure_init(&own, noise, entries);
     double least = least_for(noise, entries);
     struct judgement alone = judge(noise, &own, FLOOR_MACHINE, least);
-    if (!noise->tested || !find_yardstick(&rest, noise, entries) ||
+    if (!noise->tested || !find_yardstick(&rest, noise, entries, &own) ||
         (alone.significant && !noise->seen_once && holds_most_cpu(noise, &own)))
         return alone;
 

@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-#define MISS_CHANCE 0.05
+/* A little under 5%, so that "95%" holds with drift and skew too. */
+#define MISS_CHANCE 0.04
 
 /* Standard errors to spare, so that the runs suggested settle it four times in five. */
 #define POWER_ERRORS 0.84
