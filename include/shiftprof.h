@@ -84,7 +84,7 @@ static inline void shiftprof_region_begin(void)
         agent->region(1);
 }
 
-/* Leaves everything from now on out of reports. A run has one region. */
+/* Leaves everything from now on out of reports. A run has one region: first calls count. */
 static inline void shiftprof_region_end(void)
 {
     const struct shiftprof_agent *agent = shiftprof_find_agent();

@@ -2,7 +2,8 @@
  *
  * SHIFTPROF_RUN holds "ID:OUT_HASH:DIRECTORY". The first process sets it, unless the collector
  * has, and its descendants join that run for as long as SHIFTPROF_OUT stays the same. ID and
- * OUT_HASH are 16 hexadecimal digits, and DIRECTORY is absolute. */
+ * OUT_HASH are 16 hexadecimal digits, and DIRECTORY is absolute. An ID of zero means
+ * that the run is not being recorded. */
 #pragma once
 
 #include <stdint.h>
@@ -17,11 +18,10 @@
 
 struct run_file {
     uint64_t bytes_used;
-    uint64_t processes_dropped; /* not recorded, because SHIFTPROF_RUN_SIZE was used up */
+    uint64_t processes_dropped; /* that could not create a dump */
     uint64_t region_begin_ns;   /* CLOCK_MONOTONIC, or 0 until then; set by anyone */
     uint64_t region_end_ns;
-    uint64_t seccomp_filters; /* one more than the first process had, or 0 until it looked */
-    uint64_t reserved[11];
+    uint64_t reserved[12];
 };
 
 /* FNV-1a of SHIFTPROF_OUT, which counts as "" when unset. */

@@ -1,0 +1,41 @@
+/* All that the agent needs to know of a processor. Each has one file that implements it. */
+#pragma once
+
+#include <stdint.h>
+#include <ucontext.h>
+
+/* What a stack walk starts from. */
+struct registers {
+    uintptr_t pc, sp, fp;
+    uintptr_t link; /* 0 where calls push their return address */
+};
+
+struct arch {
+    const char *unwind_library; /* libunwind's generic library, by its soname */
+    const char *unwind_prefix;  /* of that library's symbols */
+    int pc_register, sp_register, fp_register, link_register; /* by libunwind's numbers, or -1 */
+    const char *condition_version; /* of today's pthread_cond_*, if libc has older ones too */
+    uintptr_t code_address_mask;   /* removes a return address's signature */
+};
+
+extern const struct arch arch;
+
+/* Returns -errno on failure. Leaves errno alone, and is no cancellation point. */
+long arch_syscall(long number, long a, long b, long c, long d, long e, long f);
+
+struct registers arch_interrupted_registers(const ucontext_t *context);
+
+/* The caller's registers, as they will be when this returns. */
+void arch_capture_registers(struct registers *registers);
+
+/* Calls function(argument) on the stack that ends at `top`, which is aligned to 16 bytes. */
+void arch_call_on_stack(void *argument, void (*function)(void *), void *top);
+
+/* vfork returns twice on one stack, so no C function can wrap it. Each processor's file exports a
+ * `vfork` that calls this, then jumps to the function that it returns. */
+void *vfork_prepare(void);
+
+#define ARCH_FUNCTION(name, visibility, body)                                                      \
+    __asm__(".pushsection .text\n.globl " name "\n" visibility " " name "\n.type " name            \
+            ", %function\n.p2align 4\n" name ":\n.cfi_startproc\n" body ".cfi_endproc\n"           \
+            ".size " name ", .-" name "\n.popsection")

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
+#define UNUSED __attribute__((unused))
+#define EXPORT __attribute__((visibility("default")))
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+/* The dump's fields are plain integers, so the agent uses the compiler's atomics, not _Atomic. */
+#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#define ADD(place, amount) __atomic_fetch_add(&(place), amount, __ATOMIC_RELAXED)
+#define SWAP_IF(place, expected, value)                                                            \
+    __atomic_compare_exchange_n(&(place), expected, value, false, __ATOMIC_ACQ_REL,                \
+                                __ATOMIC_ACQUIRE)
+
+/* Orders this thread's accesses as its own signal handlers see them. */
+#define SIGNAL_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+
+#define MICROSECOND 1000ULL
+#define MILLISECOND 1000000ULL
+#define SECOND 1000000000ULL
+
+static inline uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint64_t round_up(uint64_t value, uint64_t power_of_two)
+{
+    return (value + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+/* An index into a table of 2^bits entries. */
+static inline size_t hash_index(uint64_t key, unsigned bits)
+{
+    return key * 0x9e3779b97f4a7c15 >> (64 - bits);
+}
+
+static inline bool try_lock(bool *lock)
+{
+    return !LOAD(*lock) && !__atomic_exchange_n(lock, true, __ATOMIC_ACQUIRE);
+}
+
+static inline void unlock(bool *lock)
+{
+    STORE(*lock, false);
+}

@@ -1,0 +1,98 @@
+#include "base/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+uint64_t os_clock(clockid_t clock)
+{
+    struct timespec time = {0};
+    OS_CALL(SYS_clock_gettime, clock, &time);
+    return os_nanoseconds(time);
+}
+
+clockid_t os_thread_clock(int tid)
+{
+    enum {
+        PER_THREAD_SCHEDULER_CLOCK = 6
+    };
+    return (clockid_t)(~(unsigned)tid << 3 | PER_THREAD_SCHEDULER_CLOCK);
+}
+
+void *os_map_file(void *address, size_t size, int flags, int fd)
+{
+    long mapped = OS_CALL(SYS_mmap, address, size, PROT_READ | PROT_WRITE, flags, fd, 0);
+    return mapped < 0 ? NULL : (void *)mapped;
+}
+
+void *os_map_private(size_t size)
+{
+    return os_map_file(NULL, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+}
+
+int os_claim_pages(void *start, size_t size)
+{
+    long result = OS_CALL(SYS_madvise, start, size, MADV_POPULATE_WRITE);
+    return result == -EFAULT ? -ENOSPC : (int)result;
+}
+
+int os_open(int directory, const char *path, int flags)
+{
+    return (int)OS_CALL(SYS_openat, directory, path, flags | O_CLOEXEC, 0600);
+}
+
+void os_close(int fd)
+{
+    if (fd >= 0)
+        OS_CALL(SYS_close, fd);
+}
+
+size_t os_read_file(const char *path, char *buffer, size_t size)
+{
+    int fd = os_open(AT_FDCWD, path, O_RDONLY);
+    long length = fd < 0 ? 0 : OS_CALL(SYS_read, fd, buffer, size - 1);
+    os_close(fd);
+    length = length < 0 ? 0 : length;
+    buffer[length] = '\0';
+    return (size_t)length;
+}
+
+size_t os_read_link(const char *path, char *buffer, size_t size)
+{
+    long length = OS_CALL(SYS_readlinkat, AT_FDCWD, path, buffer, size - 1);
+    length = length < 0 ? 0 : length;
+    buffer[length] = '\0';
+    return (size_t)length;
+}
+
+uint64_t os_file_size_limit(void)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    OS_CALL(SYS_prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
+    return limit.rlim_cur;
+}
+
+/* The kernel copies the mask in before it rejects the operation. No sandbox forbids this call,
+ * which cannot be said of process_vm_readv. */
+bool os_is_readable(uintptr_t address)
+{
+    enum {
+        NO_SUCH_OPERATION = -1
+    };
+    return OS_CALL(SYS_rt_sigprocmask, NO_SUCH_OPERATION, address, NULL, sizeof(uint64_t)) ==
+           -EINVAL;
+}
+
+uint64_t os_block_signals(void)
+{
+    uint64_t all = UINT64_MAX, before = 0;
+    OS_CALL(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+    return before;
+}
+
+void os_restore_signals(uint64_t mask)
+{
+    OS_CALL(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+}

@@ -1,0 +1,229 @@
+#include "dump/file.h"
+
+#include "base/os.h"
+#include "base/text.h"
+#include "dump/checks.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <shiftprof_settings.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+enum {
+    SMALLEST_STEP = 16 << 10,
+    LARGEST_STEP = 128 << 10,
+    MOST_IMAGES_OF_A_PID = 100000,
+};
+
+/* In place of the head of the next record: no record has this one, so none can be added. */
+static const uint32_t closed_head = UINT32_MAX;
+
+struct dump_header *dump;
+
+static struct {
+    char path[PATH_MAX];
+    dev_t device;
+    ino_t inode;
+    uint64_t size;
+    uint64_t reserved; /* bytes that have their place on disk */
+    uint64_t run_size;
+    struct run_file *run;
+    bool closed;
+} file;
+
+uint64_t dump_size(void)
+{
+    return file.size;
+}
+
+bool dump_run_is_nearly_full(void)
+{
+    return LOAD(file.run->bytes_used) > file.run_size / 4 * 3;
+}
+
+/* Makes the first `bytes` safe to write. */
+static int reserve(uint64_t bytes)
+{
+    for (uint64_t reserved = LOAD(file.reserved); reserved < bytes;) {
+        uint64_t step = smaller(reserved / 4, LARGEST_STEP);
+        uint64_t wanted =
+            smaller(round_up(larger(bytes, reserved + step), SMALLEST_STEP), file.size);
+        uint64_t more = wanted - reserved;
+        bool run_has_room = ADD(file.run->bytes_used, more) + more <= file.run_size;
+        uint64_t from = reserved / OS_LARGEST_PAGE * OS_LARGEST_PAGE;
+        int error = run_has_room ? os_claim_pages((char *)dump + from, wanted - from) : -EDQUOT;
+        if (!error && SWAP_IF(file.reserved, &reserved, wanted))
+            break;
+        ADD(file.run->bytes_used, -more);
+        if (error)
+            return error;
+    }
+    return 0;
+}
+
+static int create_unique(const struct dump_plan *plan, int directory_fd)
+{
+    int fd = -EEXIST;
+    for (unsigned image = 1; fd == -EEXIST && image <= MOST_IMAGES_OF_A_PID; image++) {
+        struct text path = TEXT_IN(file.path);
+        text_add(&path, plan->directory);
+        text_add(&path, "/");
+        const char *name = path.start + path.length;
+        text_add(&path, plan->name);
+        text_add(&path, "-");
+        text_add_number(&path, image);
+        text_add(&path, DUMP_SUFFIX);
+        fd = text_is_full(&path) ? -ENAMETOOLONG
+                                 : os_open(directory_fd, name, O_RDWR | O_CREAT | O_EXCL);
+    }
+    return fd;
+}
+
+static int map_new_file(int fd)
+{
+    struct stat status = {0};
+    OS_CALL(SYS_fstat, fd, &status);
+    file.device = status.st_dev;
+    file.inode = status.st_ino;
+    /* The lock lasts as long as the mapping, and tells readers that the process is alive. */
+    OS_CALL(SYS_flock, fd, LOCK_EX | LOCK_NB);
+    int error = (int)OS_CALL(SYS_ftruncate, fd, file.size);
+    if (error)
+        return error;
+    if (!(dump = os_map_file(NULL, file.size, MAP_SHARED, fd)))
+        return -ENOMEM;
+    OS_CALL(SYS_madvise, dump, file.size, MADV_RANDOM); /* no read-ahead of holes */
+    return reserve(sizeof *dump + checks_room(sizeof *dump));
+}
+
+int dump_create(const struct dump_plan *plan, int directory_fd)
+{
+    file.size = smaller(plan->size, os_file_size_limit()) / SMALLEST_STEP * SMALLEST_STEP;
+    file.reserved = 0;
+    file.run_size = plan->run_size;
+    file.run = plan->run;
+    file.closed = false;
+    if (file.size < SETTINGS_MIN_SIZE)
+        return -EFBIG;
+
+    int fd = create_unique(plan, directory_fd);
+    if (fd < 0)
+        return fd;
+    int error = map_new_file(fd);
+    os_close(fd);
+    if (error) {
+        dump_forget();
+        OS_CALL(SYS_unlinkat, directory_fd, strrchr(file.path, '/') + 1, 0);
+        return error;
+    }
+    dump->version = DUMP_VERSION;
+    dump->header_size = sizeof *dump;
+    dump->status = DUMP_RUNNING;
+    dump->top = sizeof *dump / DUMP_WORD;
+    return 0;
+}
+
+void dump_forget(void)
+{
+    if (dump)
+        OS_CALL(SYS_munmap, dump, file.size);
+    dump = NULL;
+}
+
+/* Whoever writes the head at the top owns the record, and anyone may then move the top past it.
+ * So no thread waits for another, and a kill at any moment leaves no gap among the records. */
+static void *claim_top(uint32_t head)
+{
+    for (;;) {
+        dump_ref top = LOAD(dump->top);
+        uint32_t *record = dump_at(top), found = 0;
+        if (head != closed_head) {
+            uint64_t end = ((uint64_t)top + dump_head_words(head)) * DUMP_WORD;
+            uint64_t needed = end + checks_room(end);
+            if (needed > file.size || LOAD(file.closed))
+                return NULL;
+            int error = reserve(needed);
+            if (error) {
+                dump_set_flag(error == -EDQUOT ? DUMP_RUN_FULL : DUMP_DISK_FULL);
+                return NULL;
+            }
+        }
+        bool won = SWAP_IF(*record, &found, head);
+        uint32_t placed = won ? head : found;
+        if (placed != closed_head)
+            SWAP_IF(dump->top, &top, top + dump_head_words(placed));
+        if (won || placed == closed_head)
+            return won ? record : NULL;
+    }
+}
+
+void *dump_allocate(size_t size)
+{
+    return claim_top(dump_head(DUMP_UNFINISHED, size));
+}
+
+void dump_publish(void *record, enum dump_tag tag)
+{
+    uint32_t *head = record;
+    STORE(*head, dump_head(tag, (size_t)dump_head_words(LOAD(*head)) * DUMP_WORD));
+}
+
+/* Fails if the process has since changed its user or root, or the file has been moved. */
+static int open_again(void)
+{
+    struct stat status = {0};
+    int fd = os_open(AT_FDCWD, file.path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
+    OS_CALL(SYS_fstat, fd, &status);
+    if (status.st_dev == file.device && status.st_ino == file.inode)
+        return fd;
+    os_close(fd);
+    return -ENOENT;
+}
+
+/* Other threads keep running until the process is gone. Leaves them a private copy to write on,
+ * and returns a new view of the file, or NULL. */
+static struct dump_header *cut_off_others(int fd)
+{
+    struct dump_header *view = os_map_file(NULL, file.reserved, MAP_SHARED, fd);
+    if (view && os_map_file(dump, file.size, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd))
+        return view;
+    return NULL;
+}
+
+void dump_close(enum dump_status status, enum dump_company company)
+{
+    STORE(file.closed, true);
+    claim_top(closed_head);
+    STORE(dump->status, status);
+
+    int fd = open_again();
+    struct dump_header *still = company == DUMP_ALONE ? dump : NULL;
+    if (company == DUMP_CUT_OFF_OTHERS && fd >= 0)
+        still = cut_off_others(fd);
+    uint64_t used = still ? checks_append(still) : ((uint64_t)dump->top + 1) * DUMP_WORD;
+
+    if (fd >= 0 && used <= os_file_size_limit() && OS_CALL(SYS_ftruncate, fd, used) == 0) {
+        ADD(file.run->bytes_used, used - file.reserved);
+        STORE(file.reserved, used);
+    }
+    os_close(fd);
+}
+
+void dump_reopen(void)
+{
+    int fd = open_again();
+    bool regrown =
+        fd < 0 || (file.size <= os_file_size_limit() && OS_CALL(SYS_ftruncate, fd, file.size) == 0);
+    os_close(fd);
+    STORE(dump->status, DUMP_RUNNING);
+    checks_remove(dump);
+    if (!regrown) {
+        dump_set_flag(DUMP_DISK_FULL);
+        return;
+    }
+    STORE(*(uint32_t *)dump_at(dump->top), 0);
+    STORE(file.closed, false);
+}

@@ -1,0 +1,98 @@
+#include "dump/totals.h"
+
+#include "base/hash.h"
+#include "base/os.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    INDEX_BITS = 19,
+    INDEX_SLOTS = 1 << INDEX_BITS,
+    MOST_INDEXED = INDEX_SLOTS / 4 * 3,
+    /* Keys look in this many slots of a small table first, so that a short program touches
+     * a few pages of the index and not one for each key. */
+    FRONT_BITS = 11,
+    FRONT_PROBES = 2,
+};
+
+static struct index {
+    uint64_t bytes, count;
+    dump_ref front[1 << FRONT_BITS];
+    dump_ref slots[INDEX_SLOTS];
+} * index_of_keys;
+
+bool totals_start(void)
+{
+    if (index_of_keys)
+        OS_CALL(SYS_munmap, index_of_keys, sizeof *index_of_keys);
+    index_of_keys = os_map_private(sizeof *index_of_keys);
+    if (index_of_keys)
+        OS_CALL(SYS_madvise, index_of_keys, sizeof *index_of_keys, MADV_NOHUGEPAGE);
+    return index_of_keys;
+}
+
+void *totals_allocate(size_t size, enum need need)
+{
+    if (need == NEED_EXISTING_ONLY)
+        return NULL;
+    if ((LOAD(index_of_keys->bytes) + size) * 100 > dump_size() / 2 * need ||
+        LOAD(index_of_keys->count) * 100 > (uint64_t)MOST_INDEXED * need) {
+        dump_set_flag(DUMP_TABLES_FULL);
+        return NULL;
+    }
+    void *record = dump_allocate(size);
+    if (record)
+        ADD(index_of_keys->bytes, round_up(size, DUMP_WORD));
+    return record;
+}
+
+static dump_ref *slot_for(uint64_t hash, size_t probe)
+{
+    if (probe < FRONT_PROBES)
+        return &index_of_keys->front[((hash >> 32) + probe) % LENGTH(index_of_keys->front)];
+    return &index_of_keys->slots[(hash + probe) % INDEX_SLOTS];
+}
+
+ALWAYS_INLINE void *find(enum dump_tag tag, const void *key, size_t key_size, size_t size,
+                         enum need need)
+{
+    uint32_t head = dump_head(tag, size), *made = NULL;
+    uint64_t hash = XXH3_64bits(key, key_size);
+    for (size_t probe = 0;; probe++) {
+        dump_ref *slot = slot_for(hash, probe), ref = LOAD(*slot);
+        if (!ref) {
+            if (!made) {
+                if (!(made = totals_allocate(size, need)))
+                    return NULL;
+                memcpy(made + 1, key, key_size);
+                dump_publish(made, tag);
+                ADD(index_of_keys->count, 1);
+            }
+            if (SWAP_IF(*slot, &ref, dump_ref_of(made)))
+                return made;
+        }
+        /* If another thread won with the same key, `made` stays behind as an empty twin. */
+        uint32_t *record = dump_at(ref);
+        if (LOAD(*record) == head && memcmp(record + 1, key, key_size) == 0)
+            return record;
+    }
+}
+
+void *totals_find(enum dump_tag tag, const void *key, size_t key_size, size_t size, enum need need)
+{
+    return find(tag, key, key_size, size, need);
+}
+
+dump_ref totals_text(const char *text, enum need need)
+{
+    size_t size = strlen(text) + 1;
+    return dump_ref_of(totals_find(DUMP_TEXT, text, size, sizeof(struct dump_text) + size, need));
+}
+
+dump_ref totals_frame(dump_ref caller, uint64_t place, enum need need)
+{
+    struct dump_frame frame = {.caller = caller, .place = place};
+    return dump_ref_of(find(DUMP_FRAME, (char *)&frame + sizeof frame.head,
+                            sizeof frame - sizeof frame.head, sizeof frame, need));
+}

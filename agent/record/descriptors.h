@@ -1,0 +1,21 @@
+/* What each file descriptor is, asked of the kernel once and kept until it is closed. */
+#pragma once
+
+#include "base/basics.h"
+
+#include <shiftprof_dump.h>
+
+struct descriptor {
+    dump_ref name;
+    bool is_channel;     /* a socket, pipe or terminal */
+    bool is_synchronous; /* O_SYNC or O_DSYNC */
+};
+
+/* `is_being_synced`: asks for the name anew, as journals are often renamed while open. */
+struct descriptor descriptors_describe(int fd, bool is_being_synced);
+
+/* A file's name in the dump. Past a few hundred names, all new ones are "[other files]". */
+dump_ref descriptors_store_name(const char *path, bool is_being_synced);
+
+void descriptors_forget(int fd);
+void descriptors_forget_all(void);

@@ -1,0 +1,89 @@
+#include "record/locks.h"
+
+#include "dump/totals.h"
+#include "unwind/modules.h"
+
+/* Locks can be countless. The count up to which each kind gets a record leaves room for the more
+ * telling kinds. */
+enum {
+    MOST_IF_HELD = 1024,
+    MOST_IF_CONTENDED = 4096,
+    MOST_IF_VARIABLE = 8192,
+};
+
+static unsigned object_count;
+
+/* The oldest gives way: it may be one that another thread has released. */
+void locks_push_when_full(uintptr_t entry)
+{
+    for (unsigned i = 1; i < LOCAL_MOST_HELD; i++)
+        local.held[i - 1] = local.held[i];
+    local.held[LOCAL_MOST_HELD - 1] = entry;
+}
+
+void locks_pop_out_of_order(uintptr_t lock)
+{
+    uint32_t count = local.held_count, index = count;
+    while (index > 0 && (local.held[index - 1] & ~(uintptr_t)LOCK_IS_SHARED) != lock)
+        index--;
+    if (index == 0)
+        return;
+    for (; index < count; index++)
+        local.held[index - 1] = local.held[index];
+    local.held_count = count - 1;
+}
+
+static dump_ref find_object(uint64_t place, enum need need)
+{
+    struct dump_object object = {.place = place};
+    return dump_ref_of(totals_find(DUMP_OBJECT, (char *)&object + sizeof object.head,
+                                   sizeof object - sizeof object.head, sizeof object, need));
+}
+
+static dump_ref store_lock(uint64_t place, unsigned most_on_heap)
+{
+    dump_ref object = find_object(place, NEED_EXISTING_ONLY);
+    if (object)
+        return object;
+    if (LOAD(object_count) < (dump_place_module(place) ? MOST_IF_VARIABLE : most_on_heap)) {
+        ADD(object_count, 1);
+        object = find_object(place, NEED_CALL_DETAIL);
+    }
+    return object ?: find_object(DUMP_PLACE_UNKNOWN, NEED_SUMMARY);
+}
+
+dump_ref locks_store_object(uintptr_t address, bool is_lock)
+{
+    uint64_t place = modules_place_of(address);
+    return is_lock || dump_place_module(place) ? store_lock(place, MOST_IF_CONTENDED) : 0;
+}
+
+static bool is_held_further_out(uint32_t index)
+{
+    for (uint32_t outer = 0; outer < index; outer++)
+        if (local.held[outer] == local.held[index])
+            return true;
+    return false;
+}
+
+dump_ref locks_store_held(void)
+{
+    dump_ref chain = 0;
+    for (uint32_t i = 0; i < smaller(local.held_count, LOCAL_MOST_HELD); i++) {
+        if (is_held_further_out(i))
+            continue;
+        uint64_t place = modules_place_of(local.held[i] & ~(uintptr_t)LOCK_IS_SHARED);
+        struct dump_held held = {.outer = chain,
+                                 .lock = store_lock(place, MOST_IF_HELD),
+                                 .shared = local.held[i] & LOCK_IS_SHARED};
+        void *record = totals_find(DUMP_HELD, (char *)&held + sizeof held.head,
+                                   sizeof held - sizeof held.head, sizeof held, NEED_SAMPLE_DETAIL);
+        chain = record ? dump_ref_of(record) : chain;
+    }
+    return chain;
+}
+
+void locks_forget_all(void)
+{
+    object_count = 0;
+}

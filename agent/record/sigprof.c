@@ -1,0 +1,240 @@
+#include "record/sigprof.h"
+
+#include "base/os.h"
+#include "record/sampler.h"
+#include "record/thread.h"
+#include "wrap/next.h"
+
+#include <errno.h>
+#include <string.h>
+
+static bool is_claimed;
+static bool is_in_use; /* by the program: a SIGPROF of its own has arrived */
+
+/* The program's action. Written in turn, so that a handler never reads one half written. */
+static struct sigaction actions[4];
+static unsigned action_index;
+
+/* Signals to whose handlers' masks SIGPROF was added. */
+static uint64_t shielded;
+
+static int real_sigaction(int number, const struct sigaction *wanted, struct sigaction *before)
+{
+    return NEXT_AS(sigaction, sigaction)(number, wanted, before);
+}
+
+static const struct sigaction *programs_action(void)
+{
+    return &actions[LOAD(action_index) % LENGTH(actions)];
+}
+
+static void set_programs_action(const struct sigaction *action)
+{
+    static unsigned last_index;
+    unsigned index = ADD(last_index, 1) + 1;
+    actions[index % LENGTH(actions)] = *action;
+    STORE(action_index, index);
+}
+
+static uint64_t bits_of(const sigset_t *set)
+{
+    uint64_t bits;
+    memcpy(&bits, set, sizeof bits);
+    return bits;
+}
+
+/* Returns whether it was blocked before. */
+static bool really_block(bool block)
+{
+    uint64_t bit = os_signal_bit(SIGPROF), before = 0;
+    OS_CALL(SYS_rt_sigprocmask, block ? SIG_BLOCK : SIG_UNBLOCK, &bit, &before, sizeof bit);
+    return before & bit;
+}
+
+static void send_again(siginfo_t *signal)
+{
+    long pid = OS_CALL(SYS_getpid);
+    if (signal->si_code == SI_TKILL)
+        OS_CALL(SYS_rt_tgsigqueueinfo, pid, OS_CALL(SYS_gettid), SIGPROF, signal);
+    else if (OS_CALL(SYS_rt_sigqueueinfo, pid, SIGPROF, signal) != 0)
+        OS_CALL(SYS_kill, pid, SIGPROF);
+}
+
+static NOINLINE void call_programs_handler(siginfo_t *signal, ucontext_t *context)
+{
+    static const struct sigaction standard = {.sa_handler = SIG_DFL};
+    const struct sigaction *action = programs_action();
+    if (action->sa_flags & SA_RESETHAND)
+        set_programs_action(&standard);
+    os_restore_signals(bits_of(&context->uc_sigmask) | bits_of(&action->sa_mask) |
+                       (action->sa_flags & SA_NODEFER ? 0 : os_signal_bit(SIGPROF)));
+    if (action->sa_flags & SA_SIGINFO)
+        action->sa_sigaction(SIGPROF, signal, context);
+    else
+        action->sa_handler(SIGPROF);
+    local.blocks_sigprof = false;
+    sampler_set_paused(false);
+}
+
+static NOINLINE void pass_on(siginfo_t *signal, ucontext_t *context)
+{
+    STORE(is_in_use, true);
+    const struct sigaction *action = programs_action();
+    if (local.blocks_sigprof) {
+        sampler_set_paused(true);
+        sigaddset(&context->uc_sigmask, SIGPROF);
+        send_again(signal);
+    } else if (action->sa_handler == SIG_DFL) {
+        real_sigaction(SIGPROF, action, NULL);
+        OS_CALL(SYS_tgkill, OS_CALL(SYS_getpid), OS_CALL(SYS_gettid), SIGPROF);
+    } else if (action->sa_handler != SIG_IGN) {
+        call_programs_handler(signal, context);
+    }
+}
+
+static void handle(UNUSED int number, siginfo_t *signal, void *context)
+{
+    if (sampler_owns(signal))
+        sampler_tick(context);
+    else
+        pass_on(signal, context);
+}
+
+static void install_handler(struct sigaction *before)
+{
+    const struct sigaction *programs = programs_action();
+    bool interrupts_calls = programs->sa_handler != SIG_DFL && programs->sa_handler != SIG_IGN &&
+                            !(programs->sa_flags & SA_RESTART);
+    struct sigaction action = {
+        .sa_sigaction = handle,
+        .sa_flags = SA_SIGINFO | SA_ONSTACK | (interrupts_calls ? 0 : SA_RESTART),
+    };
+    /* Not sigfillset, which leaves out the signal for cancellation. */
+    memset(&action.sa_mask, 0xff, sizeof action.sa_mask);
+    real_sigaction(SIGPROF, &action, before);
+}
+
+void sigprof_claim(void)
+{
+    install_handler(&actions[0]);
+    is_claimed = true;
+}
+
+bool sigprof_is_claimed(void)
+{
+    return LOAD(is_claimed) && !thread_is_borrowed();
+}
+
+void sigprof_begin_thread(void)
+{
+    if (!LOAD(is_in_use)) {
+        /* One may be pending already, and arrive before the old mask is known. */
+        bool inherited = local.blocks_sigprof;
+        local.blocks_sigprof = true;
+        local.blocks_sigprof = really_block(false) || inherited;
+        return;
+    }
+    local.blocks_sigprof |= really_block(true);
+    sampler_set_paused(local.blocks_sigprof);
+    really_block(local.blocks_sigprof);
+}
+
+/* A tick must not pile its frame on a handler that runs on the program's small alternate stack. */
+static int change_other_action(int number, const struct sigaction *wanted, struct sigaction *before)
+{
+    struct sigaction shielding;
+    bool needs_shield =
+        wanted && wanted->sa_flags & SA_ONSTACK && !sigismember(&wanted->sa_mask, SIGPROF);
+    if (needs_shield) {
+        shielding = *wanted;
+        sigaddset(&shielding.sa_mask, SIGPROF);
+    }
+    if (real_sigaction(number, needs_shield ? &shielding : wanted, before) != 0)
+        return -1;
+    uint64_t bit = os_signal_bit(number);
+    if (before && LOAD(shielded) & bit)
+        sigdelset(&before->sa_mask, SIGPROF);
+    if (needs_shield)
+        __atomic_fetch_or(&shielded, bit, __ATOMIC_RELAXED);
+    else if (wanted)
+        __atomic_fetch_and(&shielded, ~bit, __ATOMIC_RELAXED);
+    return 0;
+}
+
+int sigprof_change_action(int number, const struct sigaction *wanted, struct sigaction *before)
+{
+    if (number != SIGPROF)
+        return change_other_action(number, wanted, before);
+    const struct sigaction *previous = programs_action();
+    if (wanted) {
+        set_programs_action(wanted);
+        install_handler(NULL);
+    }
+    if (before)
+        *before = *previous;
+    return 0;
+}
+
+int sigprof_change_mask(int how, const sigset_t *wanted, sigset_t *before)
+{
+    bool blocked_before = local.blocks_sigprof;
+    sigset_t applied;
+    if (wanted && (how == SIG_SETMASK ||
+                   ((how == SIG_BLOCK || how == SIG_UNBLOCK) && sigismember(wanted, SIGPROF)))) {
+        bool blocks = how != SIG_UNBLOCK && sigismember(wanted, SIGPROF);
+        bool for_real = blocks && (LOAD(is_in_use) || !local.thread);
+        local.blocks_sigprof = blocks;
+        sampler_set_paused(for_real);
+        if (blocks && !for_real) {
+            applied = *wanted;
+            sigdelset(&applied, SIGPROF);
+            wanted = &applied;
+        }
+    }
+    int error = NEXT_AS(pthread_sigmask, pthread_sigmask)(how, wanted, before);
+    if (!error && before && blocked_before)
+        sigaddset(before, SIGPROF);
+    return error;
+}
+
+const sigset_t *sigprof_temporary_mask(const sigset_t *wanted, sigset_t *storage,
+                                       bool *blocked_before)
+{
+    *blocked_before = local.blocks_sigprof;
+    if (!wanted || !sigprof_is_claimed())
+        return wanted;
+    local.blocks_sigprof = sigismember(wanted, SIGPROF);
+    if (LOAD(is_in_use) || programs_action()->sa_handler != SIG_DFL)
+        return wanted;
+    /* A tick held up by a handler's mask would end the sleep with EINTR. */
+    *storage = *wanted;
+    sigaddset(storage, SIGPROF);
+    return storage;
+}
+
+void sigprof_hand_over(void)
+{
+    sampler_set_paused(true);
+    if (local.blocks_sigprof)
+        really_block(true);
+    if (programs_action()->sa_handler == SIG_IGN)
+        real_sigaction(SIGPROF, programs_action(), NULL);
+}
+
+void sigprof_take_back(void)
+{
+    if (programs_action()->sa_handler == SIG_IGN)
+        install_handler(NULL);
+    bool stays_blocked = local.blocks_sigprof && (LOAD(is_in_use) || !local.thread);
+    if (local.blocks_sigprof && !stays_blocked)
+        really_block(false);
+    sampler_set_paused(stays_blocked);
+}
+
+void sigprof_surrender(void)
+{
+    if (process_is_recording())
+        dump_set_flag(DUMP_SIGPROF_TAKEN);
+    threads_stop_sampling();
+    STORE(is_claimed, false);
+}

@@ -1,0 +1,18 @@
+/* Where a thread's time is added up. As the dump fills, new sites lose their detail: first their
+ * circumstances and outer frames, and at last they go to the thread's overflow. */
+#pragma once
+
+#include "dump/file.h"
+
+struct thread;
+
+/* The thread's present circumstances. */
+struct dump_site_key sites_key(struct thread *thread, enum state state, dump_ref path);
+
+/* Each returns NULL if the dump has no room. */
+struct dump_samples *sites_find_samples(const struct dump_site_key *key);
+struct dump_calls *sites_find_calls(const struct dump_calls_key *key);
+
+/* Notes when time at a site, which may be NULL, was spent, and in which ops. */
+void sites_note(struct thread *thread, const void *site, enum state state, uint64_t start_ns,
+                uint64_t ns);

@@ -1,0 +1,226 @@
+#include "start/process.h"
+
+#include "base/os.h"
+#include "base/say.h"
+#include "base/text.h"
+#include "dump/ring.h"
+#include "dump/totals.h"
+#include "record/allocator.h"
+#include "record/descriptors.h"
+#include "record/locks.h"
+#include "record/peers.h"
+#include "record/sampler.h"
+#include "record/sigprof.h"
+#include "record/thread.h"
+#include "start/facts.h"
+#include "start/run.h"
+#include "unwind/learn.h"
+#include "unwind/rules.h"
+#include "unwind/workshop.h"
+#include "wrap/next.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static struct process_marks marks_before_start = {.dump_is_ours = true};
+struct process process = {.marks = &marks_before_start};
+
+static struct settings settings;
+static bool is_sandboxed;
+static uint32_t lasting_flags; /* true of forked children too */
+static uint64_t cpu_at_start_ns, children_cpu_at_start_ns;
+
+static uint64_t children_cpu_ns(void)
+{
+    struct rusage usage = {0};
+    OS_CALL(SYS_getrusage, RUSAGE_CHILDREN, &usage);
+    return (uint64_t)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * SECOND +
+           (uint64_t)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * MICROSECOND;
+}
+
+static int create_dump(void)
+{
+    process.generation++;
+    if (!totals_start())
+        return -ENOMEM;
+    ring_start();
+    int error = run_create_dump(&settings, facts_program_name(), process.pid);
+    if (error)
+        return error;
+    dump->pid = (uint32_t)process.pid;
+    dump->parent_pid = (uint32_t)OS_CALL(SYS_getppid);
+    dump->wrapped_states = settings.wrapped_states;
+    dump->hz = settings.hz;
+    facts_write();
+    return 0;
+}
+
+/* The clock starts only now, so that the agent's own start is not part of the run. */
+static void begin_recording(uint32_t flags)
+{
+    dump->flags |= lasting_flags | flags;
+    dump->start_unix_ns = os_clock(CLOCK_REALTIME);
+    dump->start_ns = os_now();
+    uint64_t magic;
+    memcpy(&magic, DUMP_MAGIC, sizeof magic);
+    STORE(*(uint64_t *)dump, magic);
+    children_cpu_at_start_ns = children_cpu_ns();
+    cpu_at_start_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID);
+    STORE(process.marks->is_recording, true);
+    threads_begin_with_caller();
+}
+
+static void restart_in_child(void)
+{
+    process.marks->is_recording = false;
+    process.marks->dump_is_ours = true;
+    process.pid = (int)OS_CALL(SYS_getpid);
+    /* A signal handler that forks may return into the agent, which still uses the old dump. */
+    bool can_restart = dump && !local.busy;
+    threads_forget_all();
+    if (!can_restart)
+        return;
+
+    uint64_t mask = os_block_signals();
+    dump_forget();
+    descriptors_forget_all();
+    locks_forget_all();
+    peers_forget_all();
+    if (create_dump() == 0) {
+        modules_write_all();
+        begin_recording(DUMP_FORKED);
+    }
+    os_restore_signals(mask);
+}
+
+static void after_fork_in_child(void)
+{
+    workshop_after_fork();
+    if (!is_sandboxed)
+        restart_in_child();
+}
+
+void process_notice_fork(void)
+{
+    if (!process.marks->dump_is_ours && !is_sandboxed)
+        restart_in_child();
+}
+
+bool process_is_borrowed(void)
+{
+    return process.marks->dump_is_ours && process.pid && OS_CALL(SYS_getpid) != process.pid;
+}
+
+bool process_finish(enum dump_status status, const char *executed)
+{
+    bool was_recording = true;
+    if (!process_is_recording() || process_is_borrowed() ||
+        !SWAP_IF(process.marks->is_recording, &was_recording, false))
+        return false;
+
+    uint64_t mask = os_block_signals();
+    dump->executed = executed ? totals_text(executed, NEED_ESSENTIAL) : 0;
+    dump->cpu_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start_ns;
+    dump->children_cpu_ns = children_cpu_ns() - children_cpu_at_start_ns;
+    run_copy_region();
+    uint64_t end_ns = os_now();
+    bool alone = threads_settle_all(end_ns);
+    STORE(dump->end_ns, end_ns);
+    if (status == DUMP_SANDBOXED) {
+        is_sandboxed = true;
+        threads_stop_sampling();
+    }
+    enum dump_company others = status == DUMP_EXECUTED ? DUMP_TOLERATE_OTHERS : DUMP_CUT_OFF_OTHERS;
+    dump_close(status, alone ? DUMP_ALONE : others);
+    os_restore_signals(mask);
+    return true;
+}
+
+void process_resume(void)
+{
+    dump_reopen();
+    dump->end_ns = dump->executed = 0;
+    STORE(process.marks->is_recording, true);
+}
+
+__attribute__((destructor)) static void finish_at_exit(void)
+{
+    process_finish(DUMP_EXITED, NULL);
+}
+
+static void read_settings(void)
+{
+    const char *bad_entry = NULL, *fix = NULL;
+    settings = settings_defaults();
+    for (char **entry = environ; entry && *entry; entry++) {
+        const char *problem = settings_take(&settings, *entry);
+        if (problem && !fix) {
+            bad_entry = *entry;
+            fix = problem;
+        }
+    }
+    if (fix && !run_is_inherited(&settings))
+        say("ignoring ", bad_entry, ": ", fix, NULL);
+}
+
+static int prepare_memory(void)
+{
+    struct process_marks *marks = os_map_private(sizeof *marks);
+    if (!marks || !workshop_start() || !rules_start())
+        return -ENOMEM;
+    /* Where the kernel refuses, only children that run the fork handlers are noticed. */
+    OS_CALL(SYS_madvise, marks, sizeof *marks, MADV_WIPEONFORK);
+    marks->dump_is_ours = true;
+    process.marks = marks;
+    return 0;
+}
+
+static void prepare_hooks(void)
+{
+    if ((settings.hz || settings.wrapped_states) && !learn_start())
+        lasting_flags |= DUMP_NO_UNWINDER;
+    modules_start();
+    if (!allocator_is_interposed())
+        lasting_flags |= DUMP_OWN_ALLOCATOR;
+    threads_start();
+    sampler_start(settings.hz);
+    pthread_atfork(workshop_before_fork, workshop_after_fork, after_fork_in_child);
+    at_quick_exit(finish_at_exit);
+}
+
+static void start(int argc, char **argv)
+{
+    next_resolve_all();
+    if (getauxval(AT_SECURE)) {
+        say("not recording: the program runs with more privileges than its user", NULL);
+        return;
+    }
+    read_settings();
+    process.pid = (int)OS_CALL(SYS_getpid);
+    facts_gather(&settings, argc, argv);
+    if (!run_join(&settings, facts_program_name(), argc, argv))
+        return;
+    int error = prepare_memory();
+    if (error || (error = create_dump())) {
+        run_give_up(error);
+        return;
+    }
+    run_announce();
+    prepare_hooks();
+    process.wrapped_states = settings.wrapped_states;
+    begin_recording(0);
+}
+
+__attribute__((constructor)) static void start_with_constructors(int argc, char **argv)
+{
+    int saved_errno = errno;
+    start(argc, argv);
+    dlerror(); /* leaves the program no message about a symbol that we did not find */
+    errno = saved_errno;
+}

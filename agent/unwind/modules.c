@@ -1,0 +1,207 @@
+#include "unwind/modules.h"
+
+#include "base/hash.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "dump/totals.h"
+#include "start/binaries.h"
+#include "unwind/workshop.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+enum {
+    SMALLEST_PAGE = 4096,
+    LONGEST_BUILD_ID = 64,
+    LONGEST_TEXT = PATH_MAX + 4 * LONGEST_BUILD_ID + 64,
+};
+
+struct module modules[MODULES_MOST];
+static unsigned module_count = 1;
+static bool program_has_begun;
+
+static char texts[512 << 10];
+static size_t texts_used;
+
+bool module_holds(const struct module *module, uintptr_t address)
+{
+    for (unsigned i = 0; i < module->segment_count; i++) {
+        const ElfW(Phdr) *segment = &module->segments[i];
+        uintptr_t start = module->bias + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_R &&
+            address >= start / SMALLEST_PAGE * SMALLEST_PAGE &&
+            address <= round_up(start + segment->p_memsz, SMALLEST_PAGE) - sizeof(uint64_t))
+            return true;
+    }
+    return false;
+}
+
+static void find_segments(struct module *module, const struct link_map *link)
+{
+    const ElfW(Ehdr) *header = (const void *)(module->start / SMALLEST_PAGE * SMALLEST_PAGE);
+    if (!link->l_prev) {
+        module->segments = (const void *)getauxval(AT_PHDR);
+        module->segment_count = getauxval(AT_PHNUM);
+    } else if (os_is_readable((uintptr_t)header) && memcmp(header, ELFMAG, SELFMAG) == 0 &&
+               header->e_phoff <= SMALLEST_PAGE &&
+               header->e_phnum <= (SMALLEST_PAGE - header->e_phoff) / sizeof(ElfW(Phdr))) {
+        module->segments = (const void *)((const char *)header + header->e_phoff);
+        module->segment_count = header->e_phnum;
+    }
+}
+
+static void add_build_id(struct text *text, const struct module *module, const ElfW(Phdr) * notes)
+{
+    uintptr_t at = module->bias + notes->p_vaddr, end = at + notes->p_memsz;
+    size_t alignment = notes->p_align == 8 ? 8 : 4;
+    if (end < at + sizeof(ElfW(Nhdr)) || !module_holds(module, at) ||
+        !module_holds(module, end - sizeof(uint64_t)))
+        return;
+    while (at + sizeof(ElfW(Nhdr)) <= end) {
+        const ElfW(Nhdr) *note = (const void *)at;
+        uintptr_t contents = round_up(at + sizeof *note + note->n_namesz, alignment);
+        at = round_up(contents + note->n_descsz, alignment);
+        if (contents + note->n_descsz <= end && note->n_type == NT_GNU_BUILD_ID &&
+            note->n_namesz == sizeof "GNU" && memcmp(note + 1, "GNU", sizeof "GNU") == 0) {
+            for (size_t i = 0; i < note->n_descsz; i++)
+                text_add_digits(text, ((const unsigned char *)contents)[i], 16, 2);
+            return;
+        }
+    }
+}
+
+static struct module describe(const struct dl_find_object *object, struct text *build_id)
+{
+    const struct link_map *link = object->dlfo_link_map;
+    struct module module = {
+        .start = (uintptr_t)object->dlfo_map_start,
+        .end = (uintptr_t)object->dlfo_map_end,
+        .bias = link->l_addr,
+        .unwind_index = object->dlfo_eh_frame,
+    };
+    find_segments(&module, link);
+    module.is_agent = module_holds(&module, (uintptr_t)&module_count);
+    for (unsigned i = 0; i < module.segment_count && !build_id->length; i++)
+        if (module.segments[i].p_type == PT_NOTE)
+            add_build_id(build_id, &module, &module.segments[i]);
+    module.identity = XXH3_64bits(link->l_name, strlen(link->l_name)) +
+                      XXH3_64bits(build_id->start, build_id->length);
+    return module;
+}
+
+static void write_record(const struct module *module)
+{
+    struct dump_module *record =
+        totals_allocate(sizeof *record + module->text_size, NEED_ESSENTIAL);
+    if (!record)
+        return;
+    record->id = module->id;
+    record->bias = module->bias;
+    record->start = module->start;
+    record->end = module->end;
+    record->met_ns = os_now();
+    memcpy(record->text, module->text, module->text_size);
+    dump_publish(record, DUMP_MODULE);
+}
+
+static void write_text(struct module *module, const char *loader_name, const char *build_id)
+{
+    char path_buffer[PATH_MAX], key_buffer[2 * LONGEST_BUILD_ID + 1];
+    struct text path = TEXT_IN(path_buffer), key = TEXT_IN(key_buffer);
+    binaries_find_path(&path, loader_name, module->start);
+    binaries_add_key(&key, path.start, build_id);
+    if (!module->is_agent)
+        binaries_keep(path.start, key.start, program_has_begun);
+
+    struct text text = text_in(texts + texts_used, LONGEST_TEXT);
+    text_add_bytes(&text, path.start, path.length + 1);
+    text_add_bytes(&text, build_id, strlen(build_id) + 1);
+    text_add_bytes(&text, key.start, key.length + 1);
+    module->text = text.start;
+    module->text_size = text.length;
+    texts_used += text.length;
+}
+
+static struct module *find_loaded(const struct dl_find_object *object)
+{
+    for (unsigned id = LOAD(module_count) - 1; id > 0; id--)
+        if (LOAD(modules[id].loaded) && modules[id].start == (uintptr_t)object->dlfo_map_start &&
+            modules[id].end == (uintptr_t)object->dlfo_map_end &&
+            modules[id].unwind_index == object->dlfo_eh_frame)
+            return &modules[id];
+    return NULL;
+}
+
+const struct module *modules_meet(uintptr_t address)
+{
+    struct dl_find_object object;
+    if (_dl_find_object((void *)address, &object) != 0)
+        return NULL;
+    char build_id_buffer[2 * LONGEST_BUILD_ID + 1];
+    struct text build_id = TEXT_IN(build_id_buffer);
+    struct module met = describe(&object, &build_id);
+
+    /* libc unloads its own plug-ins without dlclose, so look at the module, not at `loaded`. */
+    struct module *same = NULL;
+    for (struct module *known = &modules[1]; known < &modules[module_count]; known++) {
+        if (known->start == met.start && known->identity == met.identity)
+            same = known;
+        else if (known->start < met.end && met.start < known->end)
+            STORE(known->loaded, false);
+    }
+    if (same) {
+        STORE(same->loaded, true);
+        return same;
+    }
+    if (module_count == MODULES_MOST || texts_used + LONGEST_TEXT > sizeof texts)
+        return NULL;
+    met.id = module_count;
+    met.loaded = true;
+    write_text(&met, object.dlfo_link_map->l_name, build_id.start);
+    write_record(&met);
+    modules[met.id] = met;
+    STORE(module_count, met.id + 1);
+    return &modules[met.id];
+}
+
+static void meet_job(void *address)
+{
+    modules_meet((uintptr_t)address);
+}
+
+uint64_t modules_place_of(uintptr_t address)
+{
+    struct dl_find_object object;
+    if (_dl_find_object((void *)address, &object) != 0)
+        return dump_place(0, address);
+    const struct module *module = find_loaded(&object);
+    if (!module && workshop_run(meet_job, (void *)address))
+        module = find_loaded(&object);
+    return module ? dump_place(module->id, address - module->bias) : dump_place(0, address);
+}
+
+void modules_recheck(void)
+{
+    for (unsigned id = LOAD(module_count) - 1; id > 0; id--) {
+        struct module *module = &modules[id];
+        struct dl_find_object object;
+        if (LOAD(module->loaded) && (_dl_find_object((void *)module->start, &object) != 0 ||
+                                     object.dlfo_eh_frame != module->unwind_index))
+            STORE(module->loaded, false);
+    }
+}
+
+void modules_start(void)
+{
+    for (const struct link_map *link = _r_debug.r_map; link; link = link->l_next)
+        workshop_run(meet_job, link->l_ld);
+    program_has_begun = true;
+}
+
+void modules_write_all(void)
+{
+    for (unsigned id = 1; id < module_count; id++)
+        write_record(&modules[id]);
+}

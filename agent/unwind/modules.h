@@ -1,0 +1,44 @@
+/* The executable and libraries, each written to the dump when an address first falls in it.
+ * They are found with _dl_find_object, which takes no lock. */
+#pragma once
+
+#include "base/basics.h"
+
+#include <link.h>
+
+struct module {
+    uintptr_t start, end, bias;
+    const unsigned char *unwind_index; /* .eh_frame_hdr, or NULL */
+    const ElfW(Phdr) * segments;
+    unsigned segment_count;
+    unsigned id;
+    bool loaded, is_agent;
+    uint64_t identity; /* a hash of the loader's name for it and its build id */
+    const char *text;  /* as in its record */
+    size_t text_size;
+};
+
+enum {
+    MODULES_MOST = 4096
+};
+
+/* By id. Entries are never reused. */
+extern struct module modules[MODULES_MOST];
+
+/* Meets every module loaded so far. For the constructor only. */
+void modules_start(void);
+
+/* Writes the modules met so far into a forked child's new dump. */
+void modules_write_all(void);
+
+/* The module at `address`, or NULL. For the workshop only. */
+const struct module *modules_meet(uintptr_t address);
+
+/* The place (shiftprof_dump.h) of a variable. */
+uint64_t modules_place_of(uintptr_t address);
+
+/* Call after dlclose: notices the modules that are gone. */
+void modules_recheck(void);
+
+/* Whether the 8 bytes at `address` lie in the module's readable pages. */
+bool module_holds(const struct module *module, uintptr_t address);

@@ -1,0 +1,103 @@
+#include "unwind/walk.h"
+
+#include "base/os.h"
+#include "unwind/modules.h"
+#include "unwind/rules.h"
+
+enum {
+    SMALLEST_PAGE = 4096,
+    LARGEST_GUESSED_FRAME = 1 << 20,
+    MOST_STEPS = DUMP_MAX_FRAMES + 16, /* some are through the agent's own frames */
+};
+
+struct walker {
+    struct registers registers;
+    struct stack_bounds bounds;
+    uintptr_t checked_page;
+    bool has_guessed; /* so a pointer into the stack's range may be rubbish, and unmapped */
+};
+
+static bool read_word(struct walker *walker, uintptr_t address, uintptr_t *word)
+{
+    uintptr_t sp = walker->registers.sp, page = address / SMALLEST_PAGE;
+    bool is_in_stack = !walker->has_guessed && stack_bounds_hold(walker->bounds, sp) &&
+                       address >= sp && address < walker->bounds.high;
+    if (address % sizeof *word != 0 || page == 0)
+        return false;
+    if (!is_in_stack && page != walker->checked_page) {
+        if (!os_is_readable(address))
+            return false;
+        walker->checked_page = page;
+    }
+    *word = *(const uintptr_t *)address;
+    return true;
+}
+
+ALWAYS_INLINE bool fetch(struct walker *walker, struct source source, uintptr_t caller_sp,
+                         uintptr_t *value)
+{
+    const struct registers *registers = &walker->registers;
+    const uintptr_t bases[] = {
+        [BASE_SP] = registers->sp,    [BASE_FP] = registers->fp, [BASE_LINK] = registers->link,
+        [BASE_CALLER_SP] = caller_sp, [BASE_NONE] = 0,
+    };
+    *value = bases[source.base] + (uintptr_t)(intptr_t)source.offset;
+    return !source.is_stored || read_word(walker, *value, value);
+}
+
+static bool step(struct walker *walker, const struct rule *rule)
+{
+    struct registers *callee = &walker->registers, caller = {0};
+    if (rule->kind == RULE_GUESSED) {
+        walker->has_guessed = true;
+        if (callee->fp - callee->sp > LARGEST_GUESSED_FRAME)
+            return false;
+    }
+    if (rule->kind == RULE_UNKNOWN || !fetch(walker, rule->sp, 0, &caller.sp) ||
+        !fetch(walker, rule->pc, caller.sp, &caller.pc))
+        return false;
+    if (!fetch(walker, rule->fp, caller.sp, &caller.fp))
+        caller.fp = 0;
+    caller.pc &= arch.code_address_mask;
+    bool goes_outwards = caller.sp >= callee->sp || rule->kind == RULE_SIGNAL;
+    *callee = caller;
+    return goes_outwards && caller.pc >= SMALLEST_PAGE && caller.pc <= DUMP_PLACE_ADDRESS;
+}
+
+static void walk_from(struct walk *walk, struct walker *walker, bool in_call)
+{
+    walk->count = 0;
+    walk->reached_root = walk->was_cut_short = false;
+    walk->innermost_agent_sp = UINTPTR_MAX;
+    for (unsigned steps = 0; steps < MOST_STEPS && walk->count < DUMP_MAX_FRAMES; steps++) {
+        uintptr_t pc = walker->registers.pc - in_call;
+        struct rule rule;
+        if (!rules_get(pc, &rule)) {
+            walk->was_cut_short = true;
+            return;
+        }
+        const struct module *module = &modules[rule.module];
+        if (module->is_agent)
+            walk->innermost_agent_sp = smaller(walk->innermost_agent_sp, walker->registers.sp);
+        if (!module->is_agent || !in_call)
+            walk->places[walk->count++] =
+                dump_place(rule.module, pc - module->bias) | (in_call ? DUMP_PLACE_IN_CALL : 0);
+        walk->reached_root = rule.kind == RULE_ROOT;
+        if (walk->reached_root || !step(walker, &rule))
+            return;
+        in_call = rule.kind != RULE_SIGNAL;
+    }
+}
+
+void walk_interrupted(struct walk *walk, const ucontext_t *context, struct stack_bounds bounds)
+{
+    struct walker walker = {.registers = arch_interrupted_registers(context), .bounds = bounds};
+    walk_from(walk, &walker, false);
+}
+
+void walk_from_here(struct walk *walk, struct stack_bounds bounds)
+{
+    struct walker walker = {.bounds = bounds};
+    arch_capture_registers(&walker.registers);
+    walk_from(walk, &walker, true);
+}

@@ -1,0 +1,72 @@
+/* Waiting for another thread, and waking one: condition variables, semaphores and barriers. */
+#include "record/locks.h"
+#include "record/peers.h"
+#include "wrap/timed.h"
+
+#include <pthread.h>
+
+/* The wait releases the mutex inside libc, where no wrapper sees it. */
+#define CONDITION_WAIT(name, parameters, arguments)                                                \
+    WRAPPER(int, name, parameters)                                                                 \
+    {                                                                                              \
+        if (peers_is_watched(mutex))                                                               \
+            peers_announce(mutex, CALLER(), false);                                                \
+        uint32_t held_count = local.held_count;                                                    \
+        locks_pop(mutex);                                                                          \
+        bool was_held = local.held_count < held_count;                                             \
+        uint64_t timed = BEGIN_WAIT(name, STATE_WAIT, NO_FILE, .object = condition);               \
+        int result = NEXT(name) arguments;                                                         \
+        waits_end(timed, result == 0, NULL);                                                       \
+        if (was_held)                                                                              \
+            locks_push(mutex, false);                                                              \
+        return result;                                                                             \
+    }
+
+CONDITION_WAIT(pthread_cond_wait, (void *condition, void *mutex), (condition, mutex))
+CONDITION_WAIT(pthread_cond_timedwait, (void *condition, void *mutex, const void *limit),
+               (condition, mutex, limit))
+CONDITION_WAIT(pthread_cond_clockwait,
+               (void *condition, void *mutex, clockid_t clock, const void *limit),
+               (condition, mutex, clock, limit))
+CONDITION_WAIT(cnd_wait, (void *condition, void *mutex), (condition, mutex))
+CONDITION_WAIT(cnd_timedwait, (void *condition, void *mutex, const void *limit),
+               (condition, mutex, limit))
+
+#define SEMAPHORE_WAIT(name, parameters, arguments)                                                \
+    WRAPPER(int, name, parameters)                                                                 \
+    {                                                                                              \
+        uint64_t timed = BEGIN_WAIT(name, STATE_WAIT, NO_FILE, .object = semaphore);               \
+        int result = NEXT(name) arguments;                                                         \
+        waits_end(timed, result == 0, NULL);                                                       \
+        return result;                                                                             \
+    }
+
+SEMAPHORE_WAIT(sem_wait, (void *semaphore), (semaphore))
+SEMAPHORE_WAIT(sem_timedwait, (void *semaphore, const void *limit), (semaphore, limit))
+SEMAPHORE_WAIT(sem_clockwait, (void *semaphore, clockid_t clock, const void *limit),
+               (semaphore, clock, limit))
+
+#define WAKE(name)                                                                                 \
+    WRAPPER(int, name, (void *object))                                                             \
+    {                                                                                              \
+        if (peers_is_watched(object))                                                              \
+            peers_announce(object, CALLER(), true);                                                \
+        return NEXT(name)(object);                                                                 \
+    }
+
+WAKE(pthread_cond_signal)
+WAKE(pthread_cond_broadcast)
+WAKE(cnd_signal)
+WAKE(cnd_broadcast)
+WAKE(sem_post)
+
+/* The last to arrive wakes the rest. It may arrive at the next round before they look. */
+WRAPPER(int, pthread_barrier_wait, (void *barrier))
+{
+    if (peers_is_watched(barrier))
+        peers_announce(barrier, CALLER(), true);
+    uint64_t timed = BEGIN_WAIT(pthread_barrier_wait, STATE_WAIT, NO_FILE, .object = barrier);
+    int result = NEXT(pthread_barrier_wait)(barrier);
+    waits_end(timed, result == 0, NULL);
+    return result;
+}

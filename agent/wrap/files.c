@@ -1,0 +1,142 @@
+/* Calls on files that need more than timing: variadic ones, and those that free a descriptor. */
+#include "record/descriptors.h"
+#include "unwind/learn.h"
+#include "wrap/timed.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/uio.h>
+
+/* Where there is none, the value is rubbish that the callee ignores as well. */
+#define OPTIONAL_ARGUMENT_AFTER(last)                                                              \
+    ({                                                                                             \
+        va_list rest;                                                                              \
+        va_start(rest, last);                                                                      \
+        long argument = va_arg(rest, long);                                                        \
+        va_end(rest);                                                                              \
+        argument;                                                                                  \
+    })
+
+#define OPEN(name, parameters, arguments)                                                          \
+    WRAPPER(int, name, (WITHOUT_PARENTHESES parameters, int flags, ...))                           \
+    {                                                                                              \
+        long mode = OPTIONAL_ARGUMENT_AFTER(flags);                                                \
+        uint64_t timed = BEGIN_WAIT(name, STATE_IO, NO_FILE);                                      \
+        int fd = NEXT(name)(WITHOUT_PARENTHESES arguments, flags, mode);                           \
+        descriptors_forget(fd);                                                                    \
+        waits_end(timed, false, fd < 0 ? NULL : path);                                             \
+        return fd;                                                                                 \
+    }
+
+OPEN(open, (const char *path), (path))
+OPEN(open64, (const char *path), (path))
+OPEN(openat, (int directory, const char *path), (directory, path))
+OPEN(openat64, (int directory, const char *path), (directory, path))
+
+#define FCNTL(name)                                                                                \
+    WRAPPER(int, name, (int fd, int command, ...))                                                 \
+    {                                                                                              \
+        long detail = OPTIONAL_ARGUMENT_AFTER(command);                                            \
+        bool may_block = command == F_SETLKW || command == F_OFD_SETLKW;                           \
+        uint64_t timed = may_block ? BEGIN_WAIT(name, STATE_IO, .fd = fd) : 0;                     \
+        int result = NEXT(name)(fd, command, detail);                                              \
+        waits_end(timed, false, NULL);                                                             \
+        return result;                                                                             \
+    }
+
+FCNTL(fcntl)
+FCNTL(fcntl64)
+
+#define WRITE_WITH_FLAGS(name)                                                                     \
+    WRAPPER(ssize_t, name, (int fd, const void *parts, int count, off_t at, int flags))            \
+    {                                                                                              \
+        bool syncs = flags & (RWF_SYNC | RWF_DSYNC) && process_wraps(STATE_FSYNC);                 \
+        uint64_t timed =                                                                           \
+            BEGIN_WAIT(name, syncs ? STATE_FSYNC : STATE_IO, .fd = fd, .writes = true);            \
+        ssize_t result = NEXT(name)(fd, parts, count, at, flags);                                  \
+        waits_end(timed, false, NULL);                                                             \
+        return result;                                                                             \
+    }
+
+WRITE_WITH_FLAGS(pwritev2)
+WRITE_WITH_FLAGS(pwritev64v2)
+
+WRAPPER(void, sync, (void))
+{
+    uint64_t timed = BEGIN_WAIT(sync, STATE_FSYNC, NO_FILE);
+    NEXT(sync)();
+    waits_end(timed, false, NULL);
+}
+
+WRAPPER(int, close, (int fd))
+{
+    uint64_t timed = BEGIN_WAIT(close, STATE_IO, NO_FILE);
+    descriptors_forget(fd);
+    int result = NEXT(close)(fd);
+    waits_end(timed, false, NULL);
+    return result;
+}
+
+WRAPPER(int, close_range, (unsigned first, unsigned last, int flags))
+{
+    descriptors_forget_all();
+    return NEXT(close_range)(first, last, flags);
+}
+
+WRAPPER(void, closefrom, (int first))
+{
+    descriptors_forget_all();
+    NEXT(closefrom)(first);
+}
+
+WRAPPER(int, dup2, (int from, int to))
+{
+    int result = NEXT(dup2)(from, to);
+    descriptors_forget(to);
+    return result;
+}
+
+WRAPPER(int, dup3, (int from, int to, int flags))
+{
+    int result = NEXT(dup3)(from, to, flags);
+    descriptors_forget(to);
+    return result;
+}
+
+/* Not by fileno, which sets errno for a stream in memory. */
+WRAPPER(int, fclose, (FILE * stream))
+{
+    if (stream)
+        descriptors_forget(stream->_fileno);
+    return NEXT(fclose)(stream);
+}
+
+WRAPPER(int, pclose, (FILE * stream))
+{
+    if (stream)
+        descriptors_forget(stream->_fileno);
+    uint64_t timed = BEGIN_WAIT(pclose, STATE_IDLE, NO_FILE);
+    int result = NEXT(pclose)(stream);
+    waits_end(timed, false, NULL);
+    return result;
+}
+
+WRAPPER(int, closedir, (DIR * directory))
+{
+    if (directory)
+        descriptors_forget(dirfd(directory));
+    return NEXT(closedir)(directory);
+}
+
+/* libunwind opens a pipe as it starts, for a check that the agent never uses. Closing it later
+ * would leave libunwind holding numbers that the program reuses; refused, it holds none. */
+WRAPPER(int, pipe2, (int ends[2], int flags))
+{
+    if (!learn_is_starting())
+        return NEXT(pipe2)(ends, flags);
+    errno = EMFILE;
+    return -1;
+}

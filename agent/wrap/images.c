@@ -1,0 +1,123 @@
+/* The ways that a process image ends or changes without running its destructors. */
+#include "arch/arch.h"
+#include "base/os.h"
+#include "record/sigprof.h"
+#include "record/thread.h"
+#include "unwind/modules.h"
+#include "wrap/next.h"
+
+#include <alloca.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+struct departure {
+    bool closed_dump, handed_over_sigprof;
+};
+
+/* A shell may try every directory of PATH: the dump is not closed for a file that is not there. */
+static bool may_succeed(const char *path, bool is_searched_for)
+{
+    return is_searched_for || OS_CALL(SYS_faccessat, AT_FDCWD, path, F_OK) == 0;
+}
+
+static struct departure depart(const char *path, bool is_searched_for)
+{
+    struct departure departure = {0};
+    bool is_recording = process_is_recording();
+    if (is_recording && (process_is_borrowed() || !may_succeed(path, is_searched_for)))
+        return departure;
+    departure.closed_dump = process_finish(DUMP_EXECUTED, path && *path ? path : NULL);
+    departure.handed_over_sigprof = sigprof_is_claimed();
+    if (departure.handed_over_sigprof)
+        sigprof_hand_over();
+    return departure;
+}
+
+static void come_back(struct departure departure)
+{
+    if (departure.closed_dump)
+        process_resume();
+    if (departure.handed_over_sigprof)
+        sigprof_take_back();
+}
+
+#define EXEC(name, path, is_searched_for, parameters, arguments)                                   \
+    WRAPPER(int, name, parameters)                                                                 \
+    {                                                                                              \
+        struct departure departure = depart(path, is_searched_for);                                \
+        int result = NEXT(name) arguments;                                                         \
+        come_back(departure);                                                                      \
+        return result;                                                                             \
+    }
+
+typedef char *const words[];
+
+EXEC(execve, path, false, (const char *path, words argv, words envp), (path, argv, envp))
+EXEC(execv, path, false, (const char *path, words argv), (path, argv))
+EXEC(execvp, file, true, (const char *file, words argv), (file, argv))
+EXEC(execvpe, file, true, (const char *file, words argv, words envp), (file, argv, envp))
+EXEC(fexecve, NULL, true, (int fd, words argv, words envp), (fd, argv, envp))
+EXEC(execveat, NULL, true, (int directory, const char *path, words argv, words envp, int flags),
+     (directory, path, argv, envp, flags))
+
+static size_t count_words(const char *first, va_list *rest)
+{
+    va_list copy;
+    va_copy(copy, *rest);
+    size_t count = 0;
+    for (const char *word = first; word; word = va_arg(copy, const char *))
+        count++;
+    va_end(copy);
+    return count;
+}
+
+static int exec_list(__typeof__(wrap_execve) *exec, const char *path, const char *first,
+                     va_list *rest, bool ends_with_environment)
+{
+    size_t count = count_words(first, rest);
+    char **argv = alloca((count + 1) * sizeof *argv);
+    argv[0] = (char *)first;
+    for (size_t i = 1; i <= count; i++)
+        argv[i] = va_arg(*rest, char *);
+    return exec(path, argv, ends_with_environment ? va_arg(*rest, char **) : environ);
+}
+
+#define EXEC_LIST(name, exec, ends_with_environment)                                               \
+    WRAPPER(int, name, (const char *path, const char *first, ...))                                 \
+    {                                                                                              \
+        va_list rest;                                                                              \
+        va_start(rest, first);                                                                     \
+        int result = exec_list(exec, path, first, &rest, ends_with_environment);                   \
+        va_end(rest);                                                                              \
+        return result;                                                                             \
+    }
+
+EXEC_LIST(execl, wrap_execve, false)
+EXEC_LIST(execle, wrap_execve, true)
+EXEC_LIST(execlp, wrap_execvpe, false)
+
+#define EXIT(name)                                                                                 \
+    WRAPPER(void, name, (int status))                                                              \
+    {                                                                                              \
+        process_finish(DUMP_EXITED, NULL);                                                         \
+        NEXT(name)(status);                                                                        \
+    }
+
+EXIT(_exit)
+EXIT(_Exit)
+
+void *vfork_prepare(void)
+{
+    process_notice_fork();
+    local.has_vforked = true;
+    return next_function(CALL_vfork);
+}
+
+/* dlopen is not wrapped: it searches by its caller's RUNPATH and $ORIGIN. */
+WRAPPER(int, dlclose, (void *library))
+{
+    int result = NEXT(dlclose)(library);
+    modules_recheck();
+    return result;
+}

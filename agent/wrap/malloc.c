@@ -1,0 +1,33 @@
+/* The C allocator: libc's, or whichever library comes next. */
+#include "wrap/allocating.h"
+
+#define FORWARDS(type, name, parameters, arguments, size)                                          \
+    ALLOCATES(type, name, parameters, arguments, size, NEXT(name) arguments)
+
+/* A request that overflows gets nothing. */
+static size_t product(size_t count, size_t size)
+{
+    size_t total;
+    return __builtin_mul_overflow(count, size, &total) ? 0 : total;
+}
+
+FORWARDS(void *, malloc, (size_t size), (size), size)
+FORWARDS(void *, calloc, (size_t count, size_t size), (count, size), product(count, size))
+FORWARDS(void *, realloc, (void *block, size_t size), (block, size), size)
+FORWARDS(void *, reallocarray, (void *block, size_t count, size_t size), (block, count, size),
+         product(count, size))
+FORWARDS(void *, memalign, (size_t alignment, size_t size), (alignment, size), size)
+FORWARDS(void *, aligned_alloc, (size_t alignment, size_t size), (alignment, size), size)
+FORWARDS(int, posix_memalign, (void **block, size_t alignment, size_t size),
+         (block, alignment, size), size)
+FORWARDS(void *, valloc, (size_t size), (size), size)
+FORWARDS(void *, pvalloc, (size_t size), (size), size)
+
+FREES(free, (void *block), (block), NEXT(free)(block))
+
+/* AddressSanitizer stops a program if any library precedes its own, though the agent only passes
+ * its calls on. A program's own definition of this takes precedence. */
+WRAPPER(const char *, __asan_default_options, (void))
+{
+    return "verify_asan_link_order=0";
+}

@@ -1,0 +1,123 @@
+/* Locks. Each is tried first, and only one found busy is timed. */
+#include "record/locks.h"
+#include "record/peers.h"
+#include "wrap/timed.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/single_threaded.h>
+#include <threads.h>
+
+_Static_assert(thrd_success == 0, "C11's calls succeed as POSIX's do");
+
+static bool was_acquired(int result)
+{
+    return result == 0 || result == EOWNERDEAD;
+}
+
+/* libc rejects a bad time limit even if the lock is free, so such a call must not be tried. */
+static bool is_valid_limit(clockid_t clock, const struct timespec *limit)
+{
+    return (clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC) && limit &&
+           (uint64_t)limit->tv_nsec < SECOND;
+}
+
+#define TRY(name, type, shared)                                                                    \
+    WRAPPER(int, name, (type * lock))                                                              \
+    {                                                                                              \
+        int result = NEXT(name)(lock);                                                             \
+        if (was_acquired(result) && process_wraps(STATE_LOCK))                                     \
+            locks_push(lock, shared);                                                              \
+        return result;                                                                             \
+    }
+
+TRY(pthread_mutex_trylock, pthread_mutex_t, false)
+TRY(pthread_rwlock_tryrdlock, pthread_rwlock_t, true)
+TRY(pthread_rwlock_trywrlock, pthread_rwlock_t, false)
+TRY(pthread_spin_trylock, pthread_spinlock_t, false)
+TRY(mtx_trylock, mtx_t, false)
+
+/* The wait is a function of its own so that the usual path needs next to no stack frame. */
+#define ACQUIRE(name, try, busy, shared, may_try, parameters, arguments)                           \
+    static int wait_in_##name(int tried, struct caller caller, WITHOUT_PARENTHESES parameters);    \
+    WRAPPER(int, name, parameters)                                                                 \
+    {                                                                                              \
+        if (UNLIKELY(!process_wraps(STATE_LOCK) || !(may_try)))                                    \
+            return NEXT(name) arguments;                                                           \
+        int result = NEXT(try)(lock);                                                              \
+        if (UNLIKELY(result != 0))                                                                 \
+            return wait_in_##name(result, CALLER(), WITHOUT_PARENTHESES arguments);                \
+        locks_push(lock, shared);                                                                  \
+        return 0;                                                                                  \
+    }                                                                                              \
+    static NOINLINE int wait_in_##name(int result, struct caller caller,                           \
+                                       WITHOUT_PARENTHESES parameters)                             \
+    {                                                                                              \
+        if (result == (busy)) {                                                                    \
+            uint64_t timed = waits_begin_wrapped(                                                  \
+                &(struct wait_request){CALL_##name, STATE_LOCK, caller, NO_FD, false, lock});      \
+            result = NEXT(name) arguments;                                                         \
+            waits_end(timed, was_acquired(result), NULL);                                          \
+        }                                                                                          \
+        if (was_acquired(result))                                                                  \
+            locks_push(lock, shared);                                                              \
+        return result;                                                                             \
+    }
+
+#define ACQUIRE_UNTIL(name, type, try, busy, shared)                                               \
+    ACQUIRE(name, try, busy, shared, is_valid_limit(CLOCK_REALTIME, limit),                        \
+            (type * lock, const struct timespec *limit), (lock, limit))
+
+#define ACQUIRE_BY_CLOCK(name, type, try, shared)                                                  \
+    ACQUIRE(name, try, EBUSY, shared, is_valid_limit(clock, limit),                                \
+            (type * lock, clockid_t clock, const struct timespec *limit), (lock, clock, limit))
+
+/* With one thread, libc takes a free mutex without an atomic instruction, but never tries one so.
+ * Hold times mean nothing there either. */
+static bool may_be_contended(const pthread_mutex_t *mutex)
+{
+    return !__libc_single_threaded || mutex->__data.__lock != 0 ||
+           mutex->__data.__kind > PTHREAD_MUTEX_ADAPTIVE_NP; /* shared between processes, say */
+}
+
+ACQUIRE(pthread_mutex_lock, pthread_mutex_trylock, EBUSY, false, may_be_contended(lock),
+        (pthread_mutex_t * lock), (lock))
+ACQUIRE_UNTIL(pthread_mutex_timedlock, pthread_mutex_t, pthread_mutex_trylock, EBUSY, false)
+ACQUIRE_BY_CLOCK(pthread_mutex_clocklock, pthread_mutex_t, pthread_mutex_trylock, false)
+
+ACQUIRE(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, EBUSY, true, true,
+        (pthread_rwlock_t * lock), (lock))
+ACQUIRE_UNTIL(pthread_rwlock_timedrdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, EBUSY, true)
+ACQUIRE_BY_CLOCK(pthread_rwlock_clockrdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, true)
+
+ACQUIRE(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, EBUSY, false, true,
+        (pthread_rwlock_t * lock), (lock))
+ACQUIRE_UNTIL(pthread_rwlock_timedwrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, EBUSY, false)
+ACQUIRE_BY_CLOCK(pthread_rwlock_clockwrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, false)
+
+ACQUIRE(pthread_spin_lock, pthread_spin_trylock, EBUSY, false, true, (pthread_spinlock_t * lock),
+        (lock))
+
+ACQUIRE(mtx_lock, mtx_trylock, thrd_busy, false, true, (mtx_t * lock), (lock))
+ACQUIRE_UNTIL(mtx_timedlock, mtx_t, mtx_trylock, thrd_busy, false)
+
+#define RELEASE(name, type)                                                                        \
+    static int release_slowly_in_##name(type *lock, struct caller caller);                         \
+    WRAPPER(int, name, (type * lock))                                                              \
+    {                                                                                              \
+        if (UNLIKELY(peers_is_watched(lock) || (local.held_count && !locks_pop_latest(lock))))     \
+            return release_slowly_in_##name(lock, CALLER());                                       \
+        return NEXT(name)(lock);                                                                   \
+    }                                                                                              \
+    static NOINLINE int release_slowly_in_##name(type *lock, struct caller caller)                 \
+    {                                                                                              \
+        if (peers_is_watched(lock))                                                                \
+            peers_announce(lock, caller, false);                                                   \
+        locks_pop(lock);                                                                           \
+        return NEXT(name)(lock);                                                                   \
+    }
+
+RELEASE(pthread_mutex_unlock, pthread_mutex_t)
+RELEASE(pthread_rwlock_unlock, pthread_rwlock_t)
+RELEASE(pthread_spin_unlock, pthread_spinlock_t)
+RELEASE(mtx_unlock, mtx_t)

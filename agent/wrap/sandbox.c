@@ -1,0 +1,44 @@
+#include "wrap/sandbox.h"
+
+#include "record/thread.h"
+#include "start/run.h"
+#include "wrap/next.h"
+
+#include <linux/seccomp.h>
+#include <stdarg.h>
+#include <sys/prctl.h>
+
+static void stop_recording(void)
+{
+    process_notice_fork();
+    if (process_finish(DUMP_SANDBOXED, NULL))
+        run_close_to_descendants();
+}
+
+/* libseccomp tests the kernel with calls that are made to fail: no filter, or stray flags. */
+void sandbox_notice_seccomp(unsigned operation, unsigned flags, long filter)
+{
+    if ((operation == SECCOMP_SET_MODE_STRICT && !flags) ||
+        (operation == SECCOMP_SET_MODE_FILTER && filter))
+        stop_recording();
+}
+
+void sandbox_notice_prctl(int option, long mode, long filter)
+{
+    if (option == PR_SET_SECCOMP && (mode == SECCOMP_MODE_STRICT || filter))
+        stop_recording();
+}
+
+WRAPPER(int, prctl, (int option, ...))
+{
+    va_list rest;
+    va_start(rest, option);
+    long a = va_arg(rest, long), b = va_arg(rest, long);
+    long c = va_arg(rest, long), d = va_arg(rest, long);
+    va_end(rest);
+    sandbox_notice_prctl(option, a, b);
+    int result = NEXT(prctl)(option, a, b, c, d);
+    if (option == PR_SET_NAME && result == 0 && !thread_is_borrowed())
+        threads_rename(pthread_self(), (const char *)a);
+    return result;
+}

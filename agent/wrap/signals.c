@@ -1,0 +1,160 @@
+/* The calls that would disturb the sampler, or let the program notice it. */
+#include "record/sampler.h"
+#include "record/signal_stack.h"
+#include "record/sigprof.h"
+#include "unwind/workshop.h"
+#include "wrap/timed.h"
+
+#include <errno.h>
+
+static int fail_with(int error)
+{
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
+}
+
+#define SIGACTION(name)                                                                            \
+    WRAPPER(int, name, (int number, const struct sigaction *wanted, struct sigaction *before))     \
+    {                                                                                              \
+        return sigprof_is_claimed() ? sigprof_change_action(number, wanted, before)                \
+                                    : NEXT(name)(number, wanted, before);                          \
+    }
+
+SIGACTION(sigaction)
+SIGACTION(__sigaction)
+
+static sighandler_t set_sigprof_handler(sighandler_t handler, unsigned flags)
+{
+    struct sigaction wanted = {.sa_handler = handler, .sa_flags = (int)flags}, before;
+    sigprof_change_action(SIGPROF, &wanted, &before);
+    return before.sa_handler;
+}
+
+#define SIGNAL(name, flags)                                                                        \
+    WRAPPER(sighandler_t, name, (int number, sighandler_t handler))                                \
+    {                                                                                              \
+        return number == SIGPROF && handler != SIG_ERR && sigprof_is_claimed()                     \
+                   ? set_sigprof_handler(handler, flags)                                           \
+                   : NEXT(name)(number, handler);                                                  \
+    }
+
+SIGNAL(signal, SA_RESTART)
+SIGNAL(bsd_signal, SA_RESTART)
+SIGNAL(ssignal, SA_RESTART)
+SIGNAL(sysv_signal, SA_RESETHAND | SA_NODEFER)
+SIGNAL(__sysv_signal, SA_RESETHAND | SA_NODEFER)
+
+WRAPPER(sighandler_t, sigset, (int number, sighandler_t handler))
+{
+    if (number != SIGPROF || handler == SIG_ERR || !sigprof_is_claimed())
+        return NEXT(sigset)(number, handler);
+    struct sigaction wanted = {.sa_handler = handler}, before;
+    sigset_t only = {0}, mask_before;
+    sigaddset(&only, SIGPROF);
+    sigprof_change_action(SIGPROF, handler == SIG_HOLD ? NULL : &wanted, &before);
+    sigprof_change_mask(handler == SIG_HOLD ? SIG_BLOCK : SIG_UNBLOCK, &only, &mask_before);
+    return sigismember(&mask_before, SIGPROF) ? SIG_HOLD : before.sa_handler;
+}
+
+WRAPPER(int, sigignore, (int number))
+{
+    if (number != SIGPROF || !sigprof_is_claimed())
+        return NEXT(sigignore)(number);
+    set_sigprof_handler(SIG_IGN, 0);
+    return 0;
+}
+
+WRAPPER(int, pthread_sigmask, (int how, const sigset_t *wanted, sigset_t *before))
+{
+    return sigprof_is_claimed() ? sigprof_change_mask(how, wanted, before)
+                                : NEXT(pthread_sigmask)(how, wanted, before);
+}
+
+WRAPPER(int, sigprocmask, (int how, const sigset_t *wanted, sigset_t *before))
+{
+    /* libunwind blocks signals around its every lock, but there they are blocked already. */
+    if (workshop_is_here())
+        return 0;
+    return sigprof_is_claimed() ? fail_with(sigprof_change_mask(how, wanted, before))
+                                : NEXT(sigprocmask)(how, wanted, before);
+}
+
+WRAPPER(int, sigaltstack, (const stack_t *wanted, stack_t *before))
+{
+    return fail_with(-signal_stack_change(wanted, before));
+}
+
+#define SLEEP_WITH_MASK(name, parameters, arguments)                                               \
+    WRAPPER(int, name, parameters)                                                                 \
+    {                                                                                              \
+        sigset_t storage;                                                                          \
+        bool blocked_before;                                                                       \
+        mask = sigprof_temporary_mask(mask, &storage, &blocked_before);                            \
+        uint64_t timed = BEGIN_WAIT(name, STATE_IDLE, NO_FILE);                                    \
+        int result = NEXT(name) arguments;                                                         \
+        waits_end(timed, false, NULL);                                                             \
+        local.blocks_sigprof = blocked_before;                                                     \
+        return result;                                                                             \
+    }
+
+SLEEP_WITH_MASK(sigsuspend, (const sigset_t *mask), (mask))
+SLEEP_WITH_MASK(ppoll, (void *fds, size_t count, const void *limit, const sigset_t *mask),
+                (fds, count, limit, mask))
+SLEEP_WITH_MASK(__ppoll_chk,
+                (void *fds, size_t count, const void *limit, const sigset_t *mask, size_t room),
+                (fds, count, limit, mask, room))
+SLEEP_WITH_MASK(pselect,
+                (int count, void *in, void *out, void *odd, const void *limit,
+                 const sigset_t *mask),
+                (count, in, out, odd, limit, mask))
+SLEEP_WITH_MASK(epoll_pwait, (int epoll, void *events, int count, int limit, const sigset_t *mask),
+                (epoll, events, count, limit, mask))
+SLEEP_WITH_MASK(epoll_pwait2,
+                (int epoll, void *events, int count, const void *limit, const sigset_t *mask),
+                (epoll, events, count, limit, mask))
+
+/* A tick can be pending only where SIGPROF was blocked behind the agent's back. It is taken at
+ * once, so the time limit still holds for the next try. */
+static int wait_for_programs_signal(const sigset_t *set, siginfo_t *signal,
+                                    const struct timespec *limit)
+{
+    siginfo_t taken;
+    int number;
+    do
+        number = NEXT_AS(sigtimedwait, sigtimedwait)(set, &taken, limit);
+    while (number == SIGPROF && sampler_owns(&taken));
+    if (number > 0 && signal)
+        *signal = taken;
+    return number;
+}
+
+WRAPPER(int, sigtimedwait, (const sigset_t *set, siginfo_t *signal, const struct timespec *limit))
+{
+    uint64_t timed = BEGIN_WAIT(sigtimedwait, STATE_IDLE, NO_FILE);
+    int number = wait_for_programs_signal(set, signal, limit);
+    waits_end(timed, false, NULL);
+    return number;
+}
+
+WRAPPER(int, sigwaitinfo, (const sigset_t *set, siginfo_t *signal))
+{
+    uint64_t timed = BEGIN_WAIT(sigwaitinfo, STATE_IDLE, NO_FILE);
+    int number = wait_for_programs_signal(set, signal, NULL);
+    waits_end(timed, false, NULL);
+    return number;
+}
+
+WRAPPER(int, sigwait, (const sigset_t *set, int *taken))
+{
+    uint64_t timed = BEGIN_WAIT(sigwait, STATE_IDLE, NO_FILE);
+    int number;
+    do
+        number = wait_for_programs_signal(set, NULL, NULL);
+    while (number < 0 && errno == EINTR);
+    waits_end(timed, false, NULL);
+    if (number < 0)
+        return errno;
+    *taken = number;
+    return 0;
+}

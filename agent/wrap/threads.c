@@ -1,0 +1,82 @@
+/* New threads start in the agent, which then calls the program's routine. */
+#include "record/thread.h"
+#include "wrap/next.h"
+
+#include <threads.h>
+
+enum {
+    DESCRIPTOR_ROOM = 4096
+};
+
+static struct thread *prepare(void *routine, void *argument, const pthread_attr_t *attributes)
+{
+    process_notice_fork();
+    struct thread *thread = process_is_recording() ? thread_reserve() : NULL;
+    if (!thread)
+        return NULL;
+    thread->launch = (struct launch){routine, argument, 0, local.blocks_sigprof};
+
+    pthread_attr_t defaults;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(attributes ?: &defaults, &thread->launch.stack_size);
+    pthread_attr_destroy(&defaults);
+    sigset_t own_mask;
+    if (attributes && pthread_attr_getsigmask_np(attributes, &own_mask) == 0)
+        thread->launch.blocks_sigprof = false; /* it starts with that mask, for real */
+    return thread;
+}
+
+static NOINLINE struct launch arrive(struct thread *thread)
+{
+    /* libc puts its descriptor of the thread at the top of the stack, and inside its size. */
+    struct launch launch = thread->launch;
+    uintptr_t high = (uintptr_t)pthread_self();
+    struct stack_bounds bounds = {high - launch.stack_size + DESCRIPTOR_ROOM, high};
+    bool is_as_expected = stack_bounds_hold(bounds, (uintptr_t)&launch);
+    thread_begin(thread, is_as_expected ? bounds : (struct stack_bounds){0});
+    return launch;
+}
+
+static void *run_posix_thread(void *thread)
+{
+    struct launch launch = arrive(thread);
+    return ((void *(*)(void *))launch.routine)(launch.argument);
+}
+
+static int run_c11_thread(void *thread)
+{
+    struct launch launch = arrive(thread);
+    return ((thrd_start_t)launch.routine)(launch.argument);
+}
+
+WRAPPER(int, pthread_create,
+        (pthread_t * handle, const pthread_attr_t *attributes, void *(*routine)(void *),
+         void *argument))
+{
+    struct thread *thread = prepare((void *)routine, argument, attributes);
+    if (!thread)
+        return NEXT(pthread_create)(handle, attributes, routine, argument);
+    int error = NEXT(pthread_create)(handle, attributes, run_posix_thread, thread);
+    if (error)
+        thread_release(thread);
+    return error;
+}
+
+WRAPPER(int, thrd_create, (thrd_t * handle, thrd_start_t routine, void *argument))
+{
+    struct thread *thread = prepare((void *)routine, argument, NULL);
+    if (!thread)
+        return NEXT(thrd_create)(handle, routine, argument);
+    int result = NEXT(thrd_create)(handle, run_c11_thread, thread);
+    if (result != thrd_success)
+        thread_release(thread);
+    return result;
+}
+
+WRAPPER(int, pthread_setname_np, (pthread_t handle, const char *name))
+{
+    int error = NEXT(pthread_setname_np)(handle, name);
+    if (!error)
+        threads_rename(handle, name);
+    return error;
+}
