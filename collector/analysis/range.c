@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#pragma weak run_keep_window
-
 static const struct {
     const char *name;
     double seconds;

@@ -1,18 +1,73 @@
 #include "input/recording.h"
 
-bool recording_recognise(G_GNUC_UNUSED const void *start, G_GNUC_UNUSED size_t length)
+#include "base/each.h"
+#include "input/dump/assembly.h"
+#include "input/dump/repetitions.h"
+
+#include <string.h>
+
+bool recording_recognise(const void *start, size_t length)
 {
-    return false;
+    return length >= strlen(DUMP_MAGIC) && memcmp(start, DUMP_MAGIC, strlen(DUMP_MAGIC)) == 0;
 }
 
-struct profile *recording_load(const char *path, G_GNUC_UNUSED const struct input_options *options,
+static void destroy_symbolizer(void *symbolizer)
+{
+    symbolizer_destroy(symbolizer);
+}
+
+/* By directory. */
+static GHashTable *symbolizers_create(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, destroy_symbolizer);
+}
+
+static struct run *read_run(const struct listed_run *listed, GHashTable *symbolizers,
+                            bool with_events, GPtrArray *warnings, GError **error)
+{
+    struct symbolizer *symbolizer = g_hash_table_lookup(symbolizers, listed->directory);
+    if (!symbolizer) {
+        symbolizer = symbolizer_create(listed->directory, warnings);
+        g_hash_table_insert(symbolizers, listed->directory, symbolizer);
+    }
+    return assembly_read_run(listed, symbolizer, with_events, warnings, error);
+}
+
+struct profile *recording_load(const char *path, const struct input_options *options,
                                GError **error)
 {
-    fail(error, "%s: this build cannot read recordings yet.", path);
-    return NULL;
+    g_autoptr(Profile) profile = profile_create(path);
+    g_autoptr(GPtrArray) runs = catalogue_list(path, profile->warnings, error);
+    if (!runs)
+        return NULL;
+    repetitions_choose(runs, options, profile);
+
+    g_autoptr(GHashTable) symbolizers = symbolizers_create();
+    FOR_EACH (struct listed_run, listed, runs) {
+        struct run *run =
+            read_run(listed, symbolizers, options->with_events, profile->warnings, error);
+        if (!run)
+            return NULL;
+        g_ptr_array_add(profile->runs, run);
+    }
+    return g_steal_pointer(&profile);
 }
 
-bool recording_seal(const char *directory, G_GNUC_UNUSED GPtrArray *warnings, GError **error)
+bool recording_seal(const char *directory, GPtrArray *warnings, GError **error)
 {
-    return fail(error, "%s: this build cannot read recordings yet.", directory);
+    g_autoptr(GPtrArray) runs = catalogue_list(directory, warnings, error);
+    if (!runs)
+        return false;
+    g_autoptr(GHashTable) symbolizers = symbolizers_create();
+    FOR_EACH (struct listed_run, listed, runs) {
+        g_autoptr(Run) run = read_run(listed, symbolizers, false, warnings, error);
+        if (!run)
+            return false;
+    }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, symbolizers);
+    for (void *symbolizer; g_hash_table_iter_next(&iterator, NULL, &symbolizer);)
+        if (!symbolizer_seal(symbolizer, error))
+            return false;
+    return true;
 }

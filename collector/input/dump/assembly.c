@@ -1,0 +1,221 @@
+#include "input/dump/assembly.h"
+
+#include "base/each.h"
+#include "base/format.h"
+#include "base/name.h"
+#include "input/dump/gaps.h"
+#include "input/dump/image.h"
+#include "input/dump/provenance.h"
+#include "input/launch_notes.h"
+#include "model/lock_names.h"
+#include "model/warning.h"
+#include "model/window.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
+#include <shiftprof_run.h>
+#include <unistd.h>
+
+struct assembly {
+    const struct listed_run *listed;
+    struct run *run;
+    struct run_file shared;
+    struct launch_notes notes;
+    uint64_t origin_ns;
+    GPtrArray *readings, *warnings;
+    GArray *endings;
+    double most_cpu; /* of any one process image so far */
+    const struct process *busiest_process;
+    struct module *busiest_executable;
+};
+
+/* The dumps have copies of the region's times, for when they are read apart from this file. */
+static struct run_file read_shared(const struct listed_run *listed)
+{
+    struct run_file shared = {0};
+    g_autofree char *path =
+        g_strdup_printf("%s/%016" PRIx64 RUN_FILE_SUFFIX, listed->directory, listed->id);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd >= 0) {
+        if (pread(fd, &shared, sizeof shared, 0) < 0)
+            shared = (struct run_file){0};
+        close(fd);
+    }
+    FOR_EACH (struct listed_dump, dump, listed->dumps) {
+        shared.region_begin_ns = shared.region_begin_ns ?: dump->header.region_begin_ns;
+        shared.region_end_ns = shared.region_end_ns ?: dump->header.region_end_ns;
+    }
+    return shared;
+}
+
+static bool has_region(const struct assembly *assembly)
+{
+    return assembly->shared.region_begin_ns || assembly->shared.region_end_ns;
+}
+
+static void read_notes(struct assembly *assembly)
+{
+    g_autoptr(GError) problem = NULL;
+    struct launch_notes *notes = &assembly->notes;
+    if (launch_notes_read(assembly->listed->directory, assembly->listed->id, notes, &problem)) {
+        run_set_fact(assembly->run, "exit_status", name_printf("%d", notes->exit_status));
+        if (notes->commit) {
+            run_set_fact(assembly->run, "commit", notes->commit);
+            run_set_fact(assembly->run, "dirty", notes->dirty ? "yes" : "no");
+        }
+        return;
+    }
+    *notes = (struct launch_notes){.work = NAN};
+    if (problem)
+        warnings_add(assembly->warnings, "damaged", "%s", problem->message);
+}
+
+/* The first process is often a shell or a launcher: the busiest is the program of interest. */
+static void note_build(struct assembly *assembly, const struct image *image, unsigned first_reading)
+{
+    double cpu = 0;
+    for (unsigned i = first_reading; i < assembly->readings->len; i++)
+        cpu += ((struct thread_reading *)assembly->readings->pdata[i])->thread->on_cpu;
+    if (cpu < assembly->most_cpu)
+        return;
+    assembly->most_cpu = cpu;
+    assembly->busiest_process = image->process;
+    assembly->busiest_executable = image->stacks.executable;
+    assembly->run->cpus =
+        image->file->header.milli_cpus ? image->file->header.milli_cpus / 1000.0 : NAN;
+}
+
+static void add_dump(struct assembly *assembly, const struct dump_file *file,
+                     struct symbolizer *symbolizer, bool with_events)
+{
+    const struct dump_header *first = &listed_run_first(assembly->listed)->header;
+    struct image image = {
+        .file = file,
+        .run = assembly->run,
+        .origin_ns = assembly->origin_ns,
+        .phase = assembly->shared.region_begin_ns ? DUMP_IN_REGION : DUMP_BEFORE_REGION,
+        .readings = assembly->readings,
+        .with_events = with_events || has_region(assembly),
+    };
+    /* Only the launched process is known to have lived until the launcher saw it end. */
+    bool was_launched = file->header.pid == first->pid && !assembly->listed->is_partial;
+    unsigned first_reading = assembly->readings->len;
+    image_add_to_run(&image, symbolizer, was_launched ? assembly->notes.ended_ns : 0,
+                     assembly->warnings);
+    note_build(assembly, &image, first_reading);
+    assembly->run->elapsed = MAX(assembly->run->elapsed, image_moment(&image, image.end_ns));
+
+    struct ending ending = {image.process, file->header,
+                            dump_file_text(file, file->header.executed), file->read_at_ns != 0};
+    /* How a server is stopped after its region is of no concern. */
+    if (assembly->shared.region_end_ns && assembly->shared.region_end_ns <= image.end_ns &&
+        ending.header.status == DUMP_RUNNING)
+        return;
+    assembly->run->complete &= image.process->complete;
+    g_array_append_val(assembly->endings, ending);
+}
+
+static void keep_region(struct assembly *assembly)
+{
+    struct run *run = assembly->run;
+    const struct run_file *shared = &assembly->shared;
+    double origin = image_seconds(assembly->origin_ns);
+    double from = MAX(image_seconds(shared->region_begin_ns) - origin, 0);
+    double to =
+        shared->region_end_ns ? image_seconds(shared->region_end_ns) - origin : run->elapsed;
+    to = CLAMP(to, from, MAX(run->elapsed, from));
+    if (run->events_from > from && run->events_from >= to) {
+        warnings_add(
+            assembly->warnings, "wrapped",
+            "The run marks a region, but its timeline was overwritten, so the whole run is "
+            "shown. Raise SHIFTPROF_SIZE.");
+        return;
+    }
+    if (run->events_from > from) {
+        warnings_add(
+            assembly->warnings, "wrapped",
+            "Only the last %s of the region is shown, with its share of the work: the rest "
+            "was overwritten. Raise SHIFTPROF_SIZE.",
+            format_duration(to - run->events_from));
+        run->work *= (to - run->events_from) / (to - from);
+        from = run->events_from;
+    }
+    run->allocations = run->frees = run->allocated_bytes = NAN;
+    run_keep_window(run, from, to);
+    run_set_fact(
+        run, "region",
+        name_printf("%s, from %s into the run", format_duration(to - from), format_duration(from)));
+}
+
+static void set_build_facts(const struct assembly *assembly)
+{
+    struct run *run = assembly->run;
+    const char *compiler =
+        assembly->busiest_executable ? module_compiler(assembly->busiest_executable) : NULL;
+    run_set_fact(run, "program", assembly->busiest_process->name);
+    if (assembly->busiest_process->build_id)
+        run_set_fact(run, "build_id", assembly->busiest_process->build_id);
+    if (compiler)
+        run_set_fact(run, "compiler", compiler);
+}
+
+static void finish(struct assembly *assembly)
+{
+    struct run *run = assembly->run;
+    GPtrArray *warnings = assembly->warnings;
+    set_build_facts(assembly);
+    ledger_close(run, assembly->readings, warnings);
+    lock_names_assign(run);
+    if (!isnan(assembly->notes.work) || run->work == 0)
+        run->work = assembly->notes.work;
+    if (!(run->wrapped_states & 1U << STATE_ALLOCATOR))
+        run->allocations = run->frees = run->allocated_bytes = NAN;
+    if (has_region(assembly))
+        keep_region(assembly);
+
+    gaps_warn_of_unfinished(assembly->endings, warnings);
+    gaps_warn_of_lost_detail(run, warnings);
+    if (assembly->listed->is_partial)
+        return;
+    if (assembly->shared.processes_dropped)
+        warnings_add(warnings, "unrecorded",
+                     "%s of the run's processes could not write a dump: SHIFTPROF_RUN_SIZE was "
+                     "reached, the disk was full, or they had given up the right to.",
+                     format_count((double)assembly->shared.processes_dropped));
+    else if (assembly->endings->len == run->processes->len)
+        gaps_warn_of_unrecorded(assembly->endings, warnings);
+}
+
+struct run *assembly_read_run(const struct listed_run *listed, struct symbolizer *symbolizer,
+                              bool with_events, GPtrArray *warnings, GError **error)
+{
+    const struct dump_header *first = &listed_run_first(listed)->header;
+    g_autoptr(Run) run = run_create();
+    run->id = name_printf("%016" PRIx64, listed->id);
+    run->started = image_seconds(first->start_unix_ns);
+    run->wrapped_states = first->wrapped_states;
+    run->elapsed = run->work = run->allocations = run->frees = run->allocated_bytes = 0;
+
+    g_autoptr(GPtrArray) readings = g_ptr_array_new_with_free_func(thread_reading_destroy);
+    g_autoptr(GArray) endings = g_array_new(false, false, sizeof(struct ending));
+    struct assembly assembly = {.listed = listed,
+                                .run = run,
+                                .shared = read_shared(listed),
+                                .origin_ns = first->start_ns,
+                                .readings = readings,
+                                .warnings = warnings,
+                                .endings = endings};
+    FOR_EACH (struct listed_dump, dump, listed->dumps) {
+        g_autoptr(DumpFile) file = dump_file_load(dump->path, error);
+        if (!file)
+            return NULL;
+        if (dump == listed_run_first(listed)) {
+            provenance_set_facts(run, file);
+            read_notes(&assembly);
+        }
+        add_dump(&assembly, file, symbolizer, with_events);
+    }
+    finish(&assembly);
+    return g_steal_pointer(&run);
+}

@@ -1,0 +1,226 @@
+#include "input/dump/dump_file.h"
+
+#include "base/name.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum {
+    HEADER_WORDS = sizeof(struct dump_header) / DUMP_WORD,
+    READ_STEP = 1 << 20, /* larger than any record */
+};
+
+static const char cut_short[] = "it is cut short";
+static const char fails_checks[] = "parts of it fail their checksums";
+static const char malformed[] = "a record in it is malformed";
+
+static bool is_all_zeros(const void *bytes, size_t size)
+{
+    const char *start = bytes;
+    return size == 0 || (!start[0] && memcmp(start, start + 1, size - 1) == 0);
+}
+
+static bool is_plausible(const struct dump_header *header)
+{
+    bool hash_holds = !header->check_count ||
+                      header->header_hash ==
+                          (uint32_t)XXH3_64bits(header, offsetof(struct dump_header, header_hash));
+    return hash_holds && header->version == DUMP_VERSION && header->header_size == sizeof *header &&
+           header->top >= HEADER_WORDS && header->status >= DUMP_RUNNING &&
+           header->status <= DUMP_SANDBOXED &&
+           (header->status == DUMP_RUNNING || header->end_ns >= header->start_ns);
+}
+
+static enum dump_fault read_header(int fd, const char *path, struct dump_header *header,
+                                   GError **error)
+{
+    *header = (struct dump_header){0};
+    struct stat status;
+    bool is_regular = fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    ssize_t length = is_regular ? pread(fd, header, sizeof *header, 0) : 0;
+    bool has_magic = memcmp(header->magic, DUMP_MAGIC, sizeof header->magic) == 0;
+    if (fd < 0 || length < 0) {
+        fail(error, "cannot read %s: %s.", path, g_strerror(errno));
+    } else if (is_regular && is_all_zeros(header->magic, sizeof header->magic)) {
+        fail(error, "%s is incomplete: its process had not begun to record.", path);
+        return DUMP_FAULT_UNBEGUN;
+    } else if (!has_magic) {
+        fail(error, "%s is not a shiftprof dump, or its start is damaged.", path);
+    } else if (header->version > DUMP_VERSION) {
+        fail(error, "%s has dump format %u, and this shiftprof reads up to %d. Use a newer one.",
+             path, header->version, DUMP_VERSION);
+        return DUMP_FAULT_NEWER;
+    } else if (length < (ssize_t)sizeof *header || !is_plausible(header)) {
+        fail(error, "%s has a damaged header. Copy it again, or record again.", path);
+    } else {
+        return DUMP_FAULT_NONE;
+    }
+    return DUMP_FAULT_UNREADABLE;
+}
+
+static int open_dump(const char *path)
+{
+    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
+enum dump_fault dump_file_read_header(const char *path, struct dump_header *header, GError **error)
+{
+    int fd = open_dump(path);
+    enum dump_fault fault = read_header(fd, path, header, error);
+    if (fd >= 0)
+        close(fd);
+    return fault;
+}
+
+/* Grows with what the file really holds, so that neither its header nor its holes set the size. */
+static void read_words(struct dump_file *file, int fd)
+{
+    const struct dump_header *header = &file->header;
+    size_t wanted =
+        ((size_t)header->top + (header->check_count ? 1 + header->check_count : 0)) * DUMP_WORD;
+    size_t length = 0, room = 0;
+    while (length < wanted) {
+        size_t step = MIN(wanted - length, (size_t)READ_STEP);
+        if (length + step > room)
+            file->words = g_realloc(file->words, room = MIN(2 * room + step, wanted));
+        char *place = (char *)file->words + length;
+        ssize_t got = pread(fd, place, step, (off_t)length);
+        if (got <= 0 || (got == READ_STEP && is_all_zeros(place, READ_STEP)))
+            break;
+        length += (size_t)got;
+    }
+    file->word_count = length / DUMP_WORD;
+    if (length < wanted)
+        file->damage = cut_short;
+}
+
+static void index_records(struct dump_file *file, size_t from, size_t to)
+{
+    for (size_t at = from, words; at < to; at += words) {
+        words = dump_head_words(*(const uint32_t *)&file->words[at]);
+        if (words == 0 || words > to - at) {
+            file->damage = file->damage ?: malformed;
+            return;
+        }
+        dump_ref ref = (dump_ref)at;
+        file->starts_record[at / 8] |= 1 << at % 8;
+        g_array_append_val(file->refs, ref);
+    }
+}
+
+static const struct dump_check *find_checks(struct dump_file *file)
+{
+    const struct dump_header *header = &file->header;
+    if (!header->check_count || file->damage)
+        return NULL;
+    const struct dump_check *checks = (const void *)&file->words[header->top + 1];
+    if (header->checks_hash == (uint32_t)XXH3_64bits(checks, header->check_count * sizeof *checks))
+        return checks;
+    file->damage = "its checksums are damaged, so none of it can be checked";
+    return NULL;
+}
+
+static void index_all(struct dump_file *file)
+{
+    const struct dump_check *checks = find_checks(file);
+    size_t top = MIN(file->word_count, file->header.top);
+    file->starts_record = g_malloc0(file->word_count / 8 + 1);
+    if (!checks) {
+        index_records(file, HEADER_WORDS, top);
+        return;
+    }
+    size_t from = HEADER_WORDS;
+    for (unsigned i = 0; i < file->header.check_count; i++) {
+        size_t to = CLAMP(checks[i].end, from, top);
+        if (checks[i].hash == (uint32_t)XXH3_64bits(&file->words[from], (to - from) * DUMP_WORD))
+            index_records(file, from, to);
+        else
+            file->damage = fails_checks;
+        from = to;
+    }
+}
+
+/* The agent holds a lock on the file for as long as it has it mapped. */
+static uint64_t now_if_alive(int fd)
+{
+    if (flock(fd, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return 0;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+struct dump_file *dump_file_load(const char *path, GError **error)
+{
+    g_autoptr(DumpFile) file = g_new0(struct dump_file, 1);
+    file->path = name_intern(path);
+    file->refs = g_array_new(false, false, sizeof(dump_ref));
+    int fd = open_dump(path);
+    bool is_readable = read_header(fd, path, &file->header, error) == DUMP_FAULT_NONE;
+    if (is_readable) {
+        read_words(file, fd);
+        file->read_at_ns = file->header.status == DUMP_RUNNING ? now_if_alive(fd) : 0;
+        index_all(file);
+    }
+    if (fd >= 0)
+        close(fd);
+    return is_readable ? g_steal_pointer(&file) : NULL;
+}
+
+void dump_file_destroy(struct dump_file *file)
+{
+    g_array_unref(file->refs);
+    g_free(file->starts_record);
+    g_free(file->words);
+    g_free(file);
+}
+
+size_t dump_record_size(const void *record)
+{
+    return (size_t)dump_head_words(*(const uint32_t *)record) * DUMP_WORD;
+}
+
+const void *dump_file_record(const struct dump_file *file, dump_ref ref, enum dump_tag tag,
+                             size_t size)
+{
+    if (ref >= file->word_count || !(file->starts_record[ref / 8] & 1 << ref % 8))
+        return NULL;
+    const uint32_t *record = (const uint32_t *)&file->words[ref];
+    return dump_head_tag(*record) == tag && dump_record_size(record) >= size ? record : NULL;
+}
+
+const void *dump_file_next(const struct dump_file *file, unsigned *position, enum dump_tag tag,
+                           size_t size)
+{
+    const void *record = NULL;
+    while (!record && *position < file->refs->len)
+        record =
+            dump_file_record(file, g_array_index(file->refs, dump_ref, (*position)++), tag, size);
+    return record;
+}
+
+dump_ref dump_file_ref_of(const struct dump_file *file, const void *record)
+{
+    return (dump_ref)((const uint64_t *)record - file->words);
+}
+
+const char *dump_record_string(const void *record, const char **cursor)
+{
+    const char *string = *cursor, *end = (const char *)record + dump_record_size(record);
+    const char *zero = memchr(string, '\0', (size_t)(end - string));
+    *cursor = zero ? zero + 1 : end;
+    return zero ? string : NULL;
+}
+
+const char *dump_file_text(const struct dump_file *file, dump_ref ref)
+{
+    const struct dump_text *record = DUMP_RECORD(file, ref, DUMP_TEXT, struct dump_text);
+    const char *cursor = record ? record->text : NULL;
+    return record ? name_intern(dump_record_string(record, &cursor)) : NULL;
+}

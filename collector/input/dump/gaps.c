@@ -1,0 +1,89 @@
+#include "input/dump/gaps.h"
+
+#include "base/each.h"
+#include "base/format.h"
+#include "base/name.h"
+#include "model/warning.h"
+
+static const char usual_causes[] =
+    "it may be static or setuid, or have been started without LD_PRELOAD";
+
+static void warn_of_some(const GArray *endings, bool alive, const char *state, GPtrArray *warnings)
+{
+    const char *first = NULL;
+    unsigned count = 0;
+    for (unsigned i = 0; i < endings->len; i++) {
+        const struct ending *ending = &g_array_index(endings, struct ending, i);
+        if (ending->header.status == DUMP_RUNNING && ending->is_alive == alive && count++ == 0)
+            first = ending->process->name;
+    }
+    if (count == 1)
+        warnings_add(warnings, "incomplete", "%s %s.", first, state);
+    else if (count > 1)
+        warnings_add(warnings, "incomplete", "Each of %u processes, the first of them %s, %s.",
+                     count, first, state);
+}
+
+void gaps_warn_of_unfinished(const GArray *endings, GPtrArray *warnings)
+{
+    warn_of_some(endings, true, "is still running: this is its account so far", warnings);
+    warn_of_some(endings, false,
+                 "was killed, or crashed: its account ends at the last moment it is known to have "
+                 "lived, and waits still open may have lasted longer",
+                 warnings);
+}
+
+void gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings)
+{
+    const double least_seconds = 0.05, least_share = 0.5;
+    const double cost_of_loading = 0.01; /* before the agent starts, in each image */
+    g_autoptr(GHashTable) later_pids = g_hash_table_new(NULL, NULL);
+    double recorded_cpu = 0, children_cpu = 0;
+    bool all_ended = true;
+    const struct ending *first = &g_array_index(endings, struct ending, 0);
+    for (unsigned i = endings->len; i-- > 0;) {
+        const struct ending *ending = &g_array_index(endings, struct ending, i);
+        bool is_last_of_pid = g_hash_table_add(later_pids, GINT_TO_POINTER(ending->header.pid));
+        if (is_last_of_pid && ending->header.status == DUMP_EXECUTED)
+            warnings_add(warnings, "unrecorded", "%s was not recorded: %s.",
+                         ending->executed ?: "A program that was executed", usual_causes);
+        if (ending->header.pid == first->header.pid)
+            children_cpu += (double)ending->header.children_cpu_ns / 1e9;
+        else
+            recorded_cpu += (double)ending->header.cpu_ns / 1e9 + cost_of_loading;
+        all_ended &= ending->header.status != DUMP_RUNNING;
+    }
+    double missing = children_cpu - recorded_cpu;
+    if (all_ended && missing > least_seconds && missing > least_share * children_cpu)
+        warnings_add(warnings, "unrecorded",
+                     "About %s of CPU time was in a child process that was not recorded: %s.",
+                     format_duration(missing), usual_causes);
+}
+
+void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings)
+{
+    const double least_seconds = 0.05, least_share = 0.1;
+    const char *marker = name_intern("[unsampled]");
+    double unsampled = 0, cpu = 0;
+    FOR_EACH (struct site, site, run->sites) {
+        cpu += site->state == STATE_CPU ? site->weight : 0;
+        unsampled += site->stack->frame->function == marker ? site->weight : 0;
+    }
+    if (unsampled > least_seconds && unsampled > least_share * cpu &&
+        g_strcmp0(run_fact(run, "hz"), "0") != 0)
+        warnings_add(warnings, "unsampled",
+                     "%s of the CPU time has no samples, and is shown as [unsampled]: threads "
+                     "started or blocked signals without going through libc.",
+                     format_share(unsampled / cpu));
+
+    if (run->events_from >= run->elapsed && run->events_from > 0)
+        warnings_add(
+            warnings, "wrapped",
+            "Totals cover the whole run, but the size limits left no room for a timeline.");
+    else if (run->events_from > 0)
+        warnings_add(warnings, "wrapped",
+                     "Totals cover the whole run; the timeline only its last %s of %s. A larger "
+                     "SHIFTPROF_SIZE keeps more.",
+                     format_duration(run->elapsed - run->events_from),
+                     format_duration(run->elapsed));
+}

@@ -1,0 +1,224 @@
+#include "input/dump/image.h"
+
+#include "base/name.h"
+
+#include <string.h>
+
+enum {
+    MOST_HELD = 16
+};
+
+/* "__pread64_chk" is pread to everyone but the linker. */
+static const char *plain_call_name(const char *symbol)
+{
+    if (!symbol)
+        return name_intern("[unknown call]");
+    if (g_str_has_prefix(symbol, "_Zn") || g_str_has_prefix(symbol, "_Zd"))
+        return name_intern(symbol[2] == 'n' ? "operator new" : "operator delete");
+    g_autoptr(GString) name = g_string_new(symbol + strspn(symbol, "_"));
+    g_string_replace(name, "64v2", "2", 1);
+    g_string_replace(name, "64", "", 1);
+    g_string_replace(name, "_chk", "", 1);
+    g_string_replace(name, "_2", "", 1);
+    return name_intern(name->str);
+}
+
+/* From the working directory, so that runs made in different places compare. */
+static const char *plain_file_name(const char *path, const char *directory)
+{
+    static const char deleted[] = " (deleted)";
+    if (!path)
+        return NULL;
+    if (path == directory)
+        return name_intern("[working directory]");
+    size_t length = directory ? strlen(directory) : 0;
+    if (length > 1 && strncmp(path, directory, length) == 0 && path[length] == '/')
+        path += length + 1;
+    if (g_str_has_prefix(path, "./"))
+        path += 2;
+    return name_intern_length(path, strlen(path) -
+                                        (g_str_has_suffix(path, deleted) ? strlen(deleted) : 0));
+}
+
+static struct lock *find_lock(struct image *image, dump_ref ref)
+{
+    const struct dump_object *record =
+        DUMP_RECORD(image->file, ref, DUMP_OBJECT, struct dump_object);
+    struct lock *lock = image_find(image, ref, DUMP_OBJECT);
+    if (record && !lock) {
+        const char *variable = dump_stacks_variable(&image->stacks, record->place);
+        lock = run_add_lock(image->run, &(struct lock){variable, variable != NULL,
+                                                       record->place == DUMP_PLACE_UNKNOWN});
+        image_remember(image, record, lock);
+    }
+    return lock;
+}
+
+/* Outer locks precede inner ones in the file. */
+static void add_held_locks(struct image *image)
+{
+    FOR_EACH_RECORD (struct dump_held, record, image->file, DUMP_HELD) {
+        struct held_lock held = {image_find(image, record->outer, DUMP_HELD),
+                                 find_lock(image, record->lock), record->shared};
+        unsigned depth = 0;
+        for (const struct held_lock *outer = held.outer; outer; outer = outer->outer)
+            depth++;
+        if (held.lock && depth < MOST_HELD)
+            image_remember(image, record, run_add_held_lock(image->run, &held));
+    }
+}
+
+static struct site *add_site(struct image *image, struct thread_reading *reading, enum state state,
+                             const struct stack *stack)
+{
+    struct site site = {
+        .state = state, .thread = reading->thread, .stack = stack, .labels = image->labels};
+    struct site *added = run_add_site(image->run, &site);
+    g_ptr_array_add(reading->sites, added);
+    return added;
+}
+
+static struct site *add_keyed_site(struct image *image, const void *record,
+                                   const struct dump_site_key *key, const struct stack *stack)
+{
+    struct thread_reading *reading = image_find(image, key->thread, DUMP_THREAD);
+    if (!reading)
+        return NULL;
+    struct site *site = add_site(image, reading, key->state, stack);
+    site->labels = image_labels(image, key->labels);
+    site->op = dump_file_text(image->file, key->op);
+    site->held = image_find(image, key->held, DUMP_HELD);
+    site->on_channel = key->on_channel;
+    image_remember(image, record, site);
+    return site;
+}
+
+static void add_samples(struct image *image, const struct dump_samples *record)
+{
+    if (!record->count || record->key.state > STATE_ALLOCATOR)
+        return;
+    struct site *site = add_keyed_site(image, record, &record->key,
+                                       dump_stacks_of_sample(&image->stacks, record->key.stack));
+    if (site) {
+        site->weight = site->on_cpu = image_seconds(record->ns);
+        site->samples = record->count;
+    }
+}
+
+static void add_object_and_peer(struct image *image, struct site *site,
+                                const struct dump_calls_key *key)
+{
+    const struct dump_object *object =
+        DUMP_RECORD(image->file, key->object, DUMP_OBJECT, struct dump_object);
+    if (site->state == STATE_LOCK)
+        site->lock = find_lock(image, key->object);
+    else if (object)
+        site->object = dump_stacks_variable(&image->stacks, object->place);
+    if (key->peer_stack)
+        site->peer_stack = dump_stacks_of_call(&image->stacks, key->peer_stack);
+    const struct thread_reading *peer = image_find(image, key->peer_thread, DUMP_THREAD);
+    site->peer_thread = peer ? peer->thread : NULL;
+}
+
+/* The names of a dump's few calls and files, worked out once each. */
+struct plain_names {
+    GHashTable *calls, *files;
+};
+
+static struct site *add_calls(struct image *image, const struct dump_calls *record,
+                              struct plain_names *names)
+{
+    const struct dump_calls_key *key = &record->key;
+    if (key->site.state != STATE_ALLOCATOR && !state_is_timed(key->site.state))
+        return NULL;
+    const char *call = g_hash_table_lookup(names->calls, GUINT_TO_POINTER(key->call));
+    const char *file = g_hash_table_lookup(names->files, GUINT_TO_POINTER(key->file));
+    if (!call) {
+        call = plain_call_name(dump_file_text(image->file, key->call));
+        g_hash_table_insert(names->calls, GUINT_TO_POINTER(key->call), (void *)call);
+    }
+    if (!file && key->file) {
+        file = plain_file_name(dump_file_text(image->file, key->file), image->directory);
+        g_hash_table_insert(names->files, GUINT_TO_POINTER(key->file), (void *)file);
+    }
+
+    const struct stack *caller = dump_stacks_of_call(&image->stacks, key->site.stack);
+    struct site *site =
+        add_keyed_site(image, record, &key->site, stack_push_name(caller, call, true));
+    if (!site)
+        return NULL;
+    site->call = call;
+    site->file = file;
+    site->calls = (double)record->count;
+    site->calls_estimated = record->walked < record->count;
+    if (site->state != STATE_ALLOCATOR) {
+        site->weight = image_seconds(record->ns);
+        site->samples = site->calls;
+        site->on_cpu = image_seconds(record->cpu_ns);
+    }
+    add_object_and_peer(image, site, key);
+    return site;
+}
+
+static struct site *add_pathless_site(struct image *image, struct thread_reading *reading,
+                                      enum state state, const char *marker, uint64_t ns)
+{
+    struct site *site = add_site(image, reading, state, stack_push_name(NULL, marker, true));
+    site->weight = image_seconds(ns);
+    site->on_cpu = state_is_timed(state) ? 0 : site->weight;
+    return site;
+}
+
+static void add_open_wait(struct image *image, const struct dump_thread *record,
+                          struct thread_reading *reading, struct plain_names *names)
+{
+    if (!record->waiting_since_ns || record->ended || !state_is_timed(record->waiting_state))
+        return;
+    struct site *site = image_find(image, record->waiting_site, DUMP_CALLS);
+    const struct dump_calls *calls =
+        DUMP_RECORD(image->file, record->waiting_site, DUMP_CALLS, struct dump_calls);
+    if (!site && calls)
+        site = add_calls(image, calls, names);
+    if (!site || site->thread != reading->thread || !state_is_timed(site->state))
+        site = add_pathless_site(image, reading, record->waiting_state, "[overflow]", 0);
+
+    /* In a dump copied from a live process, the site may have this wait's time already. */
+    double room = reading->thread->lifetime - thread_reading_timed(reading);
+    double start = image_moment(image, record->waiting_since_ns);
+    double seconds = CLAMP(reading->thread->end - start, 0, MAX(room, 0));
+    site->weight += seconds;
+    site->calls++;
+    site->samples++;
+    site->still_waiting = !image->process->complete;
+    struct event event = {site, reading->thread->end - seconds, seconds, 1};
+    if (image->with_events)
+        g_array_append_val(image->run->events, event);
+}
+
+static void add_threads_own_sites(struct image *image, const struct dump_thread *record,
+                                  struct plain_names *names)
+{
+    struct thread_reading *reading =
+        image_find(image, dump_file_ref_of(image->file, record), DUMP_THREAD);
+    for (enum state state = 0; state <= STATE_IDLE; state++)
+        if (record->overflow_ns[state])
+            add_pathless_site(image, reading, state, "[overflow]", record->overflow_ns[state]);
+    if (record->agent_ns)
+        add_pathless_site(image, reading, STATE_CPU, "[shiftprof]", record->agent_ns);
+    add_open_wait(image, record, reading, names);
+}
+
+void image_add_sites(struct image *image)
+{
+    g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL),
+                          files = g_hash_table_new(NULL, NULL);
+    struct plain_names names = {calls, files};
+    add_held_locks(image);
+    FOR_EACH_RECORD (struct dump_samples, record, image->file, DUMP_SAMPLES)
+        add_samples(image, record);
+    FOR_EACH_RECORD (struct dump_calls, record, image->file, DUMP_CALLS)
+        if (record->count)
+            add_calls(image, record, &names);
+    FOR_EACH_RECORD (struct dump_thread, record, image->file, DUMP_THREAD)
+        add_threads_own_sites(image, record, &names);
+}

@@ -1,0 +1,78 @@
+#include "input/dump/image.h"
+
+#include "base/name.h"
+
+#include <string.h>
+
+static struct thread_reading *add_reading(struct image *image, const struct thread *thread)
+{
+    struct thread_reading *reading = thread_reading_create(run_add_thread(image->run, thread));
+    reading->labels = image->labels;
+    g_ptr_array_add(image->readings, reading);
+    return reading;
+}
+
+static void add_totals(struct image *image, const struct dump_thread *record)
+{
+    struct run *run = image->run;
+    run->work += (double)record->work[image->phase];
+    run->allocations += (double)record->allocations;
+    run->frees += (double)record->frees;
+    run->allocated_bytes += (double)record->allocated_bytes;
+}
+
+static struct thread *add_thread(struct image *image, const struct dump_thread *record)
+{
+    uint64_t end_ns = record->ended ? record->seen_ns : image->end_ns;
+    end_ns = MAX(end_ns, record->start_ns);
+    struct thread thread = {
+        .process = image->process,
+        .tid = (int)record->tid,
+        .name = name_intern_length(record->name, strnlen(record->name, sizeof record->name)),
+        .count = MAX(record->count, 1),
+        .start = image_moment(image, record->first_start_ns),
+        .end = image_moment(image, end_ns),
+        .lifetime =
+            image_seconds(record->earlier_lifetime_ns) + image_seconds(end_ns - record->start_ns),
+        .on_cpu = image_seconds(record->cpu_ns),
+    };
+    struct thread_reading *reading = add_reading(image, &thread);
+    reading->runqueue = image_seconds(record->runqueue_ns);
+    reading->slow_allocator = image_seconds(record->slow_allocator_ns);
+    reading->allocator_calls = (double)record->allocations + (double)record->frees;
+    image_remember(image, record, reading);
+    add_totals(image, record);
+    return reading->thread;
+}
+
+/* The process's clock also counts threads that never called a wrapper, and the kernel's work to
+ * start and end the others. Only a gap well beyond that work is shown. */
+static void add_unknown_threads(struct image *image, double known_cpu, double known_count)
+{
+    const double kernel_cost_of_thread = 200e-6, least_seconds = 0.02, least_share = 0.03;
+    const struct dump_header *header = &image->file->header;
+    double gap = image_seconds(header->cpu_ns) - known_cpu;
+    if (gap < least_seconds + least_share * known_cpu + kernel_cost_of_thread * known_count)
+        return;
+    struct thread unknown = {
+        .process = image->process,
+        .name = name_intern("[unknown threads]"),
+        .count = 1,
+        .start = image_moment(image, header->start_ns),
+        .end = image_moment(image, image->end_ns),
+        .lifetime = gap,
+        .on_cpu = gap,
+    };
+    add_reading(image, &unknown);
+}
+
+void image_add_threads(struct image *image)
+{
+    double cpu = 0, count = 0;
+    FOR_EACH_RECORD (struct dump_thread, record, image->file, DUMP_THREAD) {
+        const struct thread *thread = add_thread(image, record);
+        cpu += thread->on_cpu;
+        count += thread->count;
+    }
+    add_unknown_threads(image, cpu, count);
+}

@@ -1,0 +1,265 @@
+#include "model/ledger.h"
+
+#include "base/each.h"
+#include "base/format.h"
+#include "model/warning.h"
+
+#include <math.h>
+
+/* With fewer samples, a thread's own say little, and scaling them to its clock would lose the
+ * time of like threads that got none. Such threads are taken together. */
+enum {
+    SAMPLES_TO_STAND_ALONE = 16
+};
+
+/* Samples that fall further short of the clock than this were held up, not unlucky. */
+static const double most_scaling_up = 1.25;
+
+/* Probes catch few of the allocator's sleeps, so their estimate gets a margin. */
+static const double slow_allocator_margin = 2;
+
+static const double usual_period = 0.004;
+
+/* CPU seconds by samples. */
+struct sampled {
+    double cpu, allocator, in_calls;
+    double count; /* of those outside timed calls */
+};
+
+struct books {
+    struct run *run;
+    GHashTable *scales; /* site to the factor for its events; NULL without events */
+    GArray *factors;
+    double period;
+    struct sampled of_short_threads;
+    double running_in_short_threads, over_accounted;
+};
+
+struct thread_reading *thread_reading_create(struct thread *thread)
+{
+    struct thread_reading reading = {.thread = thread, .sites = g_ptr_array_new()};
+    return g_memdup2(&reading, sizeof reading);
+}
+
+void thread_reading_destroy(void *reading)
+{
+    g_ptr_array_unref(((struct thread_reading *)reading)->sites);
+    g_free(reading);
+}
+
+double thread_reading_timed(const struct thread_reading *reading)
+{
+    double seconds = 0;
+    FOR_EACH (struct site, site, reading->sites)
+        seconds += state_is_timed(site->state) ? site->weight : 0;
+    return seconds;
+}
+
+static void add_samples(struct sampled *sampled, const struct thread_reading *reading)
+{
+    FOR_EACH (struct site, site, reading->sites) {
+        bool is_timed = state_is_timed(site->state);
+        *(is_timed                   ? &sampled->in_calls
+          : site->state == STATE_CPU ? &sampled->cpu
+                                     : &sampled->allocator) += site->on_cpu;
+        sampled->count += is_timed ? 0 : site->samples;
+    }
+}
+
+static double total_of(const struct sampled *sampled)
+{
+    return sampled->cpu + sampled->allocator + sampled->in_calls;
+}
+
+static bool stands_alone(const struct books *books, const struct thread_reading *reading,
+                         const struct sampled *sampled)
+{
+    double each = MAX(total_of(sampled), reading->thread->on_cpu) / reading->thread->count;
+    return each >= SAMPLES_TO_STAND_ALONE * books->period;
+}
+
+/* The CPU time outside timed calls. `untimed` is the exact wall time outside them. */
+static double find_running(const struct books *books, const struct thread *thread,
+                           const struct sampled *sampled, double untimed)
+{
+    double most = MIN(thread->on_cpu, untimed), total = total_of(sampled);
+    if (total <= 0 || sampled->in_calls <= 0)
+        return most;
+    double share = 1 - sampled->in_calls / total, count = total / books->period;
+    double error = thread->on_cpu * sqrt((share * (1 - share) + 1 / count) / count);
+    double estimate = MAX(thread->on_cpu * share, thread->on_cpu - (thread->lifetime - untimed));
+    /* A gap that sampling error explains is no evidence of time spent elsewhere. */
+    return estimate + 2 * error >= most ? most : estimate;
+}
+
+static void scale_site(struct books *books, struct site *site, double on_cpu, double weight)
+{
+    if (books->scales && site->weight > 0) {
+        double factor = weight / site->weight;
+        g_array_append_val(books->factors, factor);
+        g_hash_table_insert(books->scales, site, GUINT_TO_POINTER(books->factors->len));
+    }
+    site->on_cpu = on_cpu;
+    site->weight = weight;
+}
+
+static void add_pathless(struct books *books, const struct thread_reading *reading,
+                         enum state state, const char *marker, double seconds)
+{
+    if (seconds < 1e-9)
+        return;
+    struct site site = {.state = state,
+                        .thread = reading->thread,
+                        .stack = stack_push_name(NULL, marker, true),
+                        .labels = reading->labels,
+                        .weight = seconds,
+                        .on_cpu = state == STATE_CPU ? seconds : 0};
+    run_add_site(books->run, &site);
+}
+
+/* The allocator's time off the CPU is shared as its samples are: waking and sleeping cost CPU. */
+static void scale_sampled_sites(struct books *books, const struct thread_reading *reading,
+                                double scale, double allocator_factor)
+{
+    double placed_calls = 0;
+    FOR_EACH (struct site, site, reading->sites)
+        placed_calls += site->state == STATE_ALLOCATOR ? site->calls : 0;
+    FOR_EACH (struct site, site, reading->sites) {
+        if (state_is_timed(site->state)) {
+            site->on_cpu = MIN(site->on_cpu, site->weight);
+        } else if (site->calls > 0) {
+            site->calls_estimated |= reading->allocator_calls != placed_calls;
+            site->calls *= reading->allocator_calls / placed_calls;
+        } else {
+            double on_cpu = site->on_cpu * scale;
+            scale_site(books, site, on_cpu,
+                       on_cpu * (site->state == STATE_ALLOCATOR ? allocator_factor : 1));
+        }
+    }
+}
+
+/* Returns the time left for the other states. */
+static double enter_timed_calls(struct books *books, const struct thread_reading *reading)
+{
+    struct thread *thread = reading->thread;
+    double timed = thread_reading_timed(reading);
+    FOR_EACH (struct site, site, reading->sites)
+        thread->ledger[site->state] += state_is_timed(site->state) ? site->weight : 0;
+    books->over_accounted += MAX(timed - thread->lifetime, 0);
+    thread->lifetime = MAX(thread->lifetime, timed);
+    return thread->lifetime - timed;
+}
+
+static void close_thread(struct books *books, const struct thread_reading *reading)
+{
+    struct thread *thread = reading->thread;
+    struct sampled own = {0};
+    add_samples(&own, reading);
+    bool alone = stands_alone(books, reading, &own);
+    double left = enter_timed_calls(books, reading);
+    double running = find_running(books, thread, &own, left);
+    left -= running;
+
+    const struct sampled *guide = alone ? &own : &books->of_short_threads;
+    double sampled = own.cpu + own.allocator, scale = 1;
+    double allocator =
+        guide->allocator > 0 ? running * guide->allocator / (guide->cpu + guide->allocator) : 0;
+    if (!alone) {
+        books->running_in_short_threads += running;
+    } else if (running <= sampled * most_scaling_up) {
+        scale = sampled > 0 ? running / sampled : 1;
+    } else {
+        allocator = own.allocator;
+        add_pathless(books, reading, STATE_CPU, "[unsampled]", running - sampled);
+    }
+
+    double *ledger = thread->ledger;
+    ledger[STATE_RUNQUEUE] = MIN(reading->runqueue, left);
+    left -= ledger[STATE_RUNQUEUE];
+    bool can_place = alone && allocator > 0;
+    double asleep = can_place ? MIN(reading->slow_allocator * slow_allocator_margin, left) : 0;
+    ledger[STATE_CPU] = running - allocator;
+    ledger[STATE_ALLOCATOR] = allocator + asleep;
+    ledger[STATE_OTHER] = left - asleep;
+    scale_sampled_sites(books, reading, scale, can_place ? 1 + asleep / allocator : 1);
+    add_pathless(books, reading, STATE_RUNQUEUE, "[runqueue]", ledger[STATE_RUNQUEUE]);
+    add_pathless(books, reading, STATE_OTHER, "[other]", ledger[STATE_OTHER]);
+}
+
+static bool is_short(const struct books *books, const struct thread_reading *reading)
+{
+    struct sampled own = {0};
+    add_samples(&own, reading);
+    return !stands_alone(books, reading, &own);
+}
+
+/* Short threads' samples are right only on average: a gap is shown if chance does not explain it.
+ */
+static void add_short_threads_gap(struct books *books, const GPtrArray *short_readings)
+{
+    const struct sampled *sampled = &books->of_short_threads;
+    double running = books->running_in_short_threads,
+           gap = running - sampled->cpu - sampled->allocator;
+    if (gap <= 0 || (sampled->count > 0 && gap < 3 * sqrt(running * books->period)))
+        return;
+    FOR_EACH (struct thread_reading, reading, short_readings) {
+        const double *ledger = reading->thread->ledger;
+        add_pathless(books, reading, STATE_CPU, "[unsampled]",
+                     gap * (ledger[STATE_CPU] + ledger[STATE_ALLOCATOR]) / running);
+    }
+}
+
+static double achieved_period(const GPtrArray *readings)
+{
+    double seconds = 0, count = 0;
+    FOR_EACH (struct thread_reading, reading, readings) {
+        FOR_EACH (struct site, site, reading->sites) {
+            if (!state_is_timed(site->state) && site->samples > 0) {
+                seconds += site->on_cpu;
+                count += site->samples;
+            }
+        }
+    }
+    return seconds > 0 ? seconds / count : NAN;
+}
+
+static void scale_events(struct books *books)
+{
+    for (unsigned i = 0; i < books->run->events->len; i++) {
+        struct event *event = &g_array_index(books->run->events, struct event, i);
+        unsigned index = GPOINTER_TO_UINT(g_hash_table_lookup(books->scales, event->site));
+        if (index)
+            event->seconds *= g_array_index(books->factors, double, index - 1);
+    }
+}
+
+void ledger_close(struct run *run, GPtrArray *readings, GPtrArray *warnings)
+{
+    g_autoptr(GHashTable) scales = run->events->len ? g_hash_table_new(NULL, NULL) : NULL;
+    g_autoptr(GArray) factors = g_array_new(false, false, sizeof(double));
+    run->sample_period = achieved_period(readings);
+    struct books books = {.run = run,
+                          .scales = scales,
+                          .factors = factors,
+                          .period = isnan(run->sample_period) ? usual_period : run->sample_period};
+
+    g_autoptr(GPtrArray) short_readings = g_ptr_array_new();
+    FOR_EACH (struct thread_reading, reading, readings) {
+        if (is_short(&books, reading)) {
+            g_ptr_array_add(short_readings, reading);
+            add_samples(&books.of_short_threads, reading);
+        }
+    }
+    double lifetimes = 0;
+    FOR_EACH (struct thread_reading, reading, readings) {
+        close_thread(&books, reading);
+        lifetimes += reading->thread->lifetime;
+    }
+    add_short_threads_gap(&books, short_readings);
+    if (scales)
+        scale_events(&books);
+    if (books.over_accounted > 0.01 * lifetimes)
+        warnings_add(warnings, "over_accounted",
+                     "The timed calls add up to %s more than their threads lived.",
+                     format_duration(books.over_accounted));
+}

@@ -1,0 +1,26 @@
+/* Closes each thread's account: puts every instant of its life in one state.
+ *
+ * Timed calls are exact, and come first. The CPU clock is exact too, but includes time in those
+ * calls and in the allocator, so samples divide it. What is left goes to the run queue up to the
+ * kernel's figure, then to the allocator up to what its slow calls can explain, then to `other`. */
+#pragma once
+
+#include "model/run.h"
+
+/* What was measured of one thread. */
+struct thread_reading {
+    struct thread *thread; /* with its `lifetime` and `on_cpu` */
+    GPtrArray *sites;      /* its own, as recorded: the samples' weights are in `on_cpu` */
+    const char *labels;
+    double runqueue; /* includes the delay of wake-ups that timed calls already hold */
+    double slow_allocator;
+    double allocator_calls;
+};
+
+struct thread_reading *thread_reading_create(struct thread *thread);
+void thread_reading_destroy(void *reading);
+double thread_reading_timed(const struct thread_reading *reading);
+
+/* Fills in the ledgers and `sample_period`, scales sampled sites and their events to agree with
+ * the ledgers, and adds sites for the time that has no call path. */
+void ledger_close(struct run *run, GPtrArray *readings, GPtrArray *warnings);
