@@ -2,6 +2,11 @@
 
 #include "base/each.h"
 
+const char *side_name(enum side side)
+{
+    return side == SIDE_A ? "before" : "after";
+}
+
 const char *basis_name(enum basis basis)
 {
     static const char *const names[] = {"per_run", "per_work", "per_second"};

@@ -15,6 +15,9 @@ enum basis {
     BASIS_PER_SECOND,
 };
 
+/* "before" or "after" */
+const char *side_name(enum side side);
+
 /* "per_run" */
 const char *basis_name(enum basis basis);
 

@@ -20,8 +20,6 @@ enum {
     TREND_RUNS = 5
 };
 
-static const char *const side_words[SIDE_COUNT] = {"before", "after"};
-
 static const struct run *newest_run(const struct comparison *comparison, enum side side)
 {
     const GPtrArray *runs = comparison->sides[side].profile->runs;
@@ -141,7 +139,7 @@ static void warn_of_builds(const struct comparison *comparison, GPtrArray *warni
     if (a || b)
         warnings_add(warnings, "debug_build",
                      "%s unoptimised or sanitized, and a release build's time goes elsewhere.",
-                     a && b ? "Both builds are" : name_printf("The build %s is", side_words[b]));
+                     a && b ? "Both builds are" : name_printf("The build %s is", side_name(b)));
 }
 
 static void warn_of_series(const struct outcome *outcome, enum side side, GPtrArray *warnings)
@@ -152,7 +150,7 @@ static void warn_of_series(const struct outcome *outcome, enum side side, GPtrAr
         warnings_add(warnings, "two_humps",
                      "The runs %s fall into two groups, near %s and %s, and their mean describes "
                      "neither.",
-                     side_words[side], format_duration(exp(lower)), format_duration(exp(upper)));
+                     side_name(side), format_duration(exp(lower)), format_duration(exp(upper)));
     if (logarithms->len < TREND_RUNS)
         return;
     struct estimate trend = series_trend(logarithms);
@@ -160,7 +158,7 @@ static void warn_of_series(const struct outcome *outcome, enum side side, GPtrAr
         warnings_add(warnings, "trend",
                      "The runs %s drifted by %s from first to last: a cache warming, data piling "
                      "up, or the machine changing.",
-                     side_words[side], format_change(expm1(trend.value)));
+                     side_name(side), format_change(expm1(trend.value)));
 }
 
 static void warn_of_design(const struct comparison *comparison, GPtrArray *warnings)
@@ -186,25 +184,32 @@ static void warn_of_labels(const struct comparison *comparison, GPtrArray *warni
                      format_share(mix.share[SIDE_B]), mix.label);
 }
 
-static bool has_warning(const GPtrArray *warnings, const struct warning *wanted)
+/* The message as it would read if it held for both sides. */
+static const char *for_both(const struct overview *overview, const struct warning *warning)
 {
-    FOR_EACH (struct warning, warning, warnings)
-        if (warning->code == wanted->code && warning->message == wanted->message)
-            return true;
-    return false;
+    const char *subject = name_printf("%s ", overview->profile->source);
+    if (!g_str_has_prefix(warning->message, subject))
+        return warning->message;
+    return name_printf("Each input %s", warning->message + strlen(subject));
 }
 
 /* Each side's own warnings. One that holds for both is given once. */
 static void warn_of_sides(const struct comparison *comparison, GPtrArray *warnings)
 {
-    g_autoptr(GPtrArray) a = overview_warnings(&comparison->sides[SIDE_A]);
-    g_autoptr(GPtrArray) b = overview_warnings(&comparison->sides[SIDE_B]);
+    const struct overview *sides = comparison->sides;
+    g_autoptr(GPtrArray) a = overview_warnings(&sides[SIDE_A]);
+    g_autoptr(GPtrArray) b = overview_warnings(&sides[SIDE_B]);
+    const GPtrArray *own[SIDE_COUNT] = {a, b};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        FOR_EACH (struct warning, warning, side == SIDE_A ? a : b) {
-            const char *prefix = side == SIDE_A ? "Before: " : "After: ";
-            warnings_add(warnings, warning->code, "%s%s",
-                         has_warning(side == SIDE_A ? b : a, warning) ? "" : prefix,
-                         warning->message);
+        g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
+        FOR_EACH (struct warning, warning, own[!side])
+            g_hash_table_add(others, (void *)for_both(&sides[!side], warning));
+        FOR_EACH (struct warning, warning, own[side]) {
+            const char *shared = for_both(&sides[side], warning);
+            if (g_hash_table_contains(others, shared))
+                warnings_add(warnings, warning->code, "%s", shared);
+            else
+                warnings_add(warnings, warning->code, "(%s) %s", side_name(side), warning->message);
         }
     }
 }

@@ -15,6 +15,7 @@ struct subtree {
     const char *function;
     double weight[SIDE_COUNT];
     unsigned depth;
+    bool grew;                      /* once it has staked a claim */
     const struct entry *last_added; /* so that recursion counts once */
     GPtrArray *entries;             /* only if its change is large enough to test */
 };
@@ -115,29 +116,75 @@ static bool is_net_change(const GPtrArray *entries, double change, GHashTable *f
     return net / change >= 0.5;
 }
 
+/* The subtrees' claims on entries, which stay open until their callers have been tested. */
+struct claims {
+    GHashTable *owners;    /* an entry to its `struct subtree` */
+    GHashTable *functions; /* a function to its entries, wherever it was called from */
+    double least;
+};
+
+static GPtrArray *entries_owned_by(const struct claims *claims, const struct subtree *subtree,
+                                   const struct subtree *owner)
+{
+    GPtrArray *owned = g_ptr_array_new();
+    FOR_EACH (struct entry, entry, subtree->entries)
+        if (g_hash_table_lookup(claims->owners, entry) == owner)
+            g_ptr_array_add(owned, entry);
+    return owned;
+}
+
+static struct judgement judge_callees(const struct search *search, const struct claims *claims,
+                                      const GPtrArray *entries)
+{
+    if (!entries->len || fabs(entries_change(entries)) < claims->least)
+        return (struct judgement){0};
+    struct judgement judgement = noise_judge(&search->noise, entries);
+    judgement.significant =
+        judgement.significant && is_net_change(entries, judgement.change, claims->functions);
+    return judgement;
+}
+
+/* If the rest of a function changed as some of its callees did, they do not explain the change,
+ * and it takes their claims over. */
+static void stake_claim(const struct search *search, struct claims *claims, struct subtree *subtree)
+{
+    g_autoptr(GPtrArray) rest = entries_owned_by(claims, subtree, NULL);
+    struct judgement judgement = judge_callees(search, claims, rest);
+    if (!judgement.significant)
+        return;
+    subtree->grew = judgement.change > 0;
+    FOR_EACH (struct entry, entry, subtree->entries) {
+        const struct subtree *owner = g_hash_table_lookup(claims->owners, entry);
+        if (!owner || owner->grew == subtree->grew)
+            g_hash_table_insert(claims->owners, entry, subtree);
+    }
+}
+
 static void search_callees(struct search *search, const GPtrArray *entries, enum state state)
 {
-    double least = noise_least_change(&search->noise, state, false);
-    g_autoptr(GPtrArray) subtrees = find_subtrees(entries, least);
-    unsigned large = 0;
-    FOR_EACH (struct subtree, subtree, subtrees)
-        large += fmax(subtree->weight[SIDE_A], subtree->weight[SIDE_B]) >= least;
-    noise_plan_tests(&search->noise, CALLEES_CHANCE, large);
-
-    g_autoptr(GPtrArray) groups = entries_group(entries, function_of, NULL);
+    g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    struct claims claims = {owners, functions, noise_least_change(&search->noise, state, false)};
+    g_autoptr(GPtrArray) groups = entries_group(entries, function_of, NULL);
     FOR_EACH (GPtrArray, group, groups)
         g_hash_table_insert(functions, (void *)function_of(group->pdata[0], NULL), group);
+
+    g_autoptr(GPtrArray) subtrees = find_subtrees(entries, claims.least);
+    unsigned large = 0;
+    FOR_EACH (struct subtree, subtree, subtrees)
+        large += fmax(subtree->weight[SIDE_A], subtree->weight[SIDE_B]) >= claims.least;
+    noise_plan_tests(&search->noise, CALLEES_CHANCE, large);
+    FOR_EACH (struct subtree, subtree, subtrees)
+        if (subtree->entries)
+            stake_claim(search, &claims, subtree);
 
     FOR_EACH (struct subtree, subtree, subtrees) {
         if (!subtree->entries)
             continue;
-        g_autoptr(GPtrArray) rest = search_unclaimed(search, subtree->entries);
-        if (!rest->len || fabs(entries_change(rest)) < least)
-            continue;
-        struct judgement judgement = noise_judge(&search->noise, rest);
-        if (judgement.significant && is_net_change(rest, judgement.change, functions))
-            search_claim(search, rest, subtree->function, judgement)->scope = FINDING_CALLEES;
+        g_autoptr(GPtrArray) owned = entries_owned_by(&claims, subtree, subtree);
+        struct judgement judgement = judge_callees(search, &claims, owned);
+        if (judgement.significant)
+            search_claim(search, owned, subtree->function, judgement)->scope = FINDING_CALLEES;
     }
 }
 

@@ -16,7 +16,7 @@ static int run(const struct arguments *arguments, GError **error)
     g_autoptr(Summary) summary = summary_create(profile);
     struct terminal terminal = terminal_open(stdout);
     if (arguments_has(arguments, "json"))
-        json_print(report_json(summary), stdout);
+        report_print_json(summary, stdout);
     else
         report_print(summary, &terminal);
     return EXIT_DONE;

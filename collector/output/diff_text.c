@@ -20,8 +20,6 @@ enum {
     HANG = 4,
 };
 
-static const char *const side_words[SIDE_COUNT] = {"before", "after"};
-
 static void add_ledger_row(struct table *table, const char *name, double a, double b,
                            const char *meaning)
 {
@@ -162,7 +160,7 @@ static bool add_op(struct table *table, const struct op_change *change)
         if (!latency)
             continue;
         has_marks |= latency_has_marks(latency);
-        latency_table_add(table, name_printf("%s %s", change->op, side_words[side]), latency);
+        latency_table_add(table, name_printf("%s %s", change->op, side_name(side)), latency);
         for (unsigned i = 0; i < MIN(latency->by_labels->len, MOST_LABEL_SETS); i++) {
             const struct latency *part = latency->by_labels->pdata[i];
             latency_table_add(table, name_printf("  %s", part->labels ? part->labels : "no labels"),
@@ -177,7 +175,7 @@ static bool add_op(struct table *table, const struct op_change *change)
     for (enum side side = 0; side < SIDE_COUNT; side++)
         if (change->latency[side])
             table_add_note(
-                table, name_printf("%s, %s", side_words[side], words_tail(change->latency[side])));
+                table, name_printf("%s, %s", side_name(side), words_tail(change->latency[side])));
     return has_marks;
 }
 
@@ -201,7 +199,7 @@ static void print_runs(const struct comparison *comparison, const struct termina
         const char *work = overview->work > 0
                                ? name_printf("; %s of work", format_counted(overview->work, "unit"))
                                : "";
-        terminal_paragraph(terminal, HANG, "  %s is %s: %s%s.", words_capitalised(side_words[side]),
+        terminal_paragraph(terminal, HANG, "  %s is %s: %s%s.", words_capitalised(side_name(side)),
                            overview->profile->source, overview_description(overview), work);
     }
     const char *measurement = story_measurement(comparison);

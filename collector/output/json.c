@@ -4,6 +4,7 @@
 #include "model/warning.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     SCHEMA = 1,
@@ -20,6 +21,23 @@ void json_print(json_t *document, FILE *out)
     json_dumpf(document, out, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS));
     fputc('\n', out);
     json_decref(document);
+}
+
+void json_print_with_list(json_t *document, const char *key, const GPtrArray *items,
+                          json_t *(*from_item)(const void *item), FILE *out)
+{
+    char *members = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS) | JSON_EMBED);
+    fprintf(out, "{%s,\n  \"%s\": [", g_strchomp(members), key);
+    free(members);
+    json_decref(document);
+    for (unsigned i = 0; i < items->len; i++) {
+        json_t *item = from_item(items->pdata[i]);
+        char *line = json_dumps(item, JSON_REAL_PRECISION(DIGITS));
+        fprintf(out, "%s\n    %s", i ? "," : "", line);
+        free(line);
+        json_decref(item);
+    }
+    fputs("\n  ]\n}\n", out);
 }
 
 json_t *json_from_number(double number)

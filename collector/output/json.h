@@ -12,6 +12,10 @@ json_t *json_document(void);
 /* Prints a document and releases it. */
 void json_print(json_t *document, FILE *out);
 
+/* The same with one more member, a long list that is made and printed an item at a time. */
+void json_print_with_list(json_t *document, const char *key, const GPtrArray *items,
+                          json_t *(*from_item)(const void *item), FILE *out);
+
 /* Null if unknown. A count is an integer if it is whole. */
 json_t *json_from_number(double number);
 json_t *json_from_count(double count);

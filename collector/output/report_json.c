@@ -23,18 +23,15 @@ static json_t *from_threads(const struct run *run)
     return threads;
 }
 
-static json_t *from_sites(const struct account *account)
+static json_t *from_entry(const void *item)
 {
-    json_t *sites = json_array();
-    FOR_EACH (struct entry, entry, account->entries) {
-        json_t *site = json_from_site(&entry->place, &entry->amount[SIDE_A]);
-        json_put(site, "thread", json_from_name(role_name(entry->role)));
-        json_array_append_new(sites, site);
-    }
-    return sites;
+    const struct entry *entry = item;
+    json_t *site = json_from_site(&entry->place, &entry->amount[SIDE_A]);
+    json_put(site, "thread", json_from_name(role_name(entry->role)));
+    return site;
 }
 
-json_t *report_json(const struct summary *summary)
+void report_print_json(const struct summary *summary, FILE *out)
 {
     const struct overview *overview = &summary->overview;
     json_t *report = json_document(), *dates = json_array(), *ops = json_array();
@@ -58,6 +55,5 @@ json_t *report_json(const struct summary *summary)
     json_put(report, "ops", ops);
     json_put(report, "provenance", json_from_facts(summary->newest));
     json_put(report, "threads", from_threads(summary->newest));
-    json_put(report, "sites", from_sites(summary->account));
-    return report;
+    json_print_with_list(report, "sites", summary->account->entries, from_entry, out);
 }

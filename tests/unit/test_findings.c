@@ -82,11 +82,11 @@ TEST(a_spread_change_belongs_to_the_deepest_function_that_holds_it)
     g_autoptr(Pair) pair = pair_create();
     struct run *a = run_from_text(pair->a, THREE_FUNCTIONS, 1.0, 1.0, 1.0);
     run_from_text(pair->b, THREE_FUNCTIONS, 1.0, 1.0, 1.0);
-    for (int i = 0; i < 60; i++)
-        made_up_site(a, a->threads->pdata[0], STATE_CPU, name_printf("main;load;parse;rule%d", i),
-                     0.012);
+    for (int i = 0; i < 180; i++)
+        made_up_site(a, a->threads->pdata[0], STATE_CPU,
+                     name_printf("main;load;parse;%srule%d", i % 2 ? "group;" : "", i), 0.012);
     assert_string_equal(pair_findings(pair), "-cpu:parse");
-    assert_near(pair->comparison->findings.saved, 0.72, 1e-9);
+    assert_near(pair->comparison->findings.saved, 2.16, 1e-9);
 }
 
 #define TWO_LOCKS                                                                                  \
