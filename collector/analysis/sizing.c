@@ -2,13 +2,16 @@
 
 #include <math.h>
 
+/* The estimate will not fall in the middle of its room, so the interval may fill only this much. */
+#define ROOM_FILLED 0.6
+
 /* An interval narrows with the root of the number of pairs. It must become narrower than the
  * smallest change that matters, or than the change that the pilot is already sure of. */
 static double pairs_to_settle(const struct outcome *pilot)
 {
     double margin = (log1p(pilot->high) - log1p(pilot->low)) / 2;
     double room = fmax(log1p(pilot->min_effect), fabs(log1p(pilot->change)) - margin);
-    return ceil(pilot->values[SIDE_A]->len * pow(margin / room, 2));
+    return ceil(pilot->values[SIDE_A]->len * pow(margin / (ROOM_FILLED * room), 2));
 }
 
 unsigned sizing_pairs(const struct outcome *pilot, double affordable)

@@ -54,7 +54,7 @@ TEST(a_sized_experiment_mostly_settles_and_keeps_its_coverage)
         outcome_deinit(&outcome);
     }
     assert_in_range(covered, 930, 970);
-    assert_in_range(settled, 550, experiments);
+    assert_in_range(settled, 800, experiments);
 }
 
 int main(void)
