@@ -1,12 +1,11 @@
 #include "analysis/running_sum.h"
 
+#include "analysis/noise.h"
 #include "analysis/series.h"
 
 #include <math.h>
 
 #define FALSE_ALARM_CHANCE 0.05
-#define FLOOR_MACHINE 1.6
-#define FLOOR_EXPECTED 1.15
 
 /* Of the whole. Smaller changes are not tested. */
 #define LEAST_SHARE 0.01

@@ -3,6 +3,7 @@
 #include "analysis/paths.h"
 #include "base/each.h"
 #include "base/name.h"
+#include "pprof/conventions.h"
 
 #include <math.h>
 #include <string.h>

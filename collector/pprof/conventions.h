@@ -2,8 +2,6 @@
  * so that an export reads back as it was. */
 #pragma once
 
-#include "pprof.pb-c.h"
-
 /* A file's first comment begins so if shiftprof wrote it. */
 #define PPROF_SIGNATURE "shiftprof "
 

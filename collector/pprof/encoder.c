@@ -1,6 +1,7 @@
 #include "pprof/encoder.h"
 
 #include "base/arena.h"
+#include "pprof.pb-c.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "model/stack.h"
-#include "pprof/conventions.h"
 
 typedef struct encoder Encoder;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "pprof.pb-c.h"
 #include "pprof/conventions.h"
 
 typedef struct pprof_message PprofMessage;
