@@ -3,7 +3,7 @@ AGENT_ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 # The wrappers replace libc's own names, so nothing may rename or inline those.
 AGENT_FLAGS = $(COMMON_FLAGS) -Iagent -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-plt \
 	-fasynchronous-unwind-tables -U_FORTIFY_SOURCE -fno-builtin-malloc -fno-builtin-free \
-	-fno-strict-aliasing
+	-fno-strict-aliasing -falign-functions=64
 
 # Bound at load, as lazy binding needs the loader's lock and a large stack. LZ4 is linked in and
 # hidden, so that neither the agent nor the program can end up with the other's.

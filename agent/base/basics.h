@@ -11,6 +11,9 @@
 #define UNUSED __attribute__((unused))
 #define EXPORT __attribute__((visibility("default")))
 
+/* On the declarations of variables in quick paths, which are then reached in one instruction. */
+#define INTERNAL extern __attribute__((visibility("hidden")))
+
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 /* The dump's fields are plain integers, so the agent uses the compiler's atomics, not _Atomic. */

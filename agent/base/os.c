@@ -29,7 +29,14 @@ void *os_map_file(void *address, size_t size, int flags, int fd)
 
 void *os_map_private(size_t size)
 {
-    return os_map_file(NULL, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+    /* A huge page would commit the whole of a sparse table. */
+    enum {
+        LARGE = 1 << 20
+    };
+    void *memory = os_map_file(NULL, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+    if (memory && size >= LARGE)
+        OS_CALL(SYS_madvise, memory, size, MADV_NOHUGEPAGE);
+    return memory;
 }
 
 int os_claim_pages(void *start, size_t size)

@@ -14,7 +14,7 @@ struct dump_plan {
     struct run_file *run;
 };
 
-extern struct dump_header *dump;
+INTERNAL struct dump_header *dump;
 
 /* Creates the file, and fills its header's own fields. Returns 0 or -errno. */
 int dump_create(const struct dump_plan *plan, int directory_fd);

@@ -4,7 +4,6 @@
 #include "base/os.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
     INDEX_BITS = 19,
@@ -26,10 +25,7 @@ bool totals_start(void)
 {
     if (index_of_keys)
         OS_CALL(SYS_munmap, index_of_keys, sizeof *index_of_keys);
-    index_of_keys = os_map_private(sizeof *index_of_keys);
-    if (index_of_keys)
-        OS_CALL(SYS_madvise, index_of_keys, sizeof *index_of_keys, MADV_NOHUGEPAGE);
-    return index_of_keys;
+    return (index_of_keys = os_map_private(sizeof *index_of_keys));
 }
 
 void *totals_allocate(size_t size, enum need need)

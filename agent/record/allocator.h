@@ -8,27 +8,16 @@
 #include "wrap/calls.h"
 
 struct probe {
-    uint32_t calls; /* that it stands for; 0 if this call is not recorded */
+    uint64_t calls; /* that it stands for; 0 if this call is not recorded */
     uint64_t start_ns;
 };
-
-static inline void allocator_count(struct allocator_state *state, size_t size, bool is_free)
-{
-    if (is_free) {
-        state->frees++;
-    } else {
-        state->allocations++;
-        state->bytes += size;
-    }
-}
 
 /* The usual way in. If it returns false, allocator_enter must be used. */
 ALWAYS_INLINE bool allocator_enter_quickly(uintptr_t frame, size_t size, bool is_free)
 {
-    if (UNLIKELY(local.inside || local.allocator_countdown <= 0))
+    if (UNLIKELY(local.inside || --local.calls_to_probe[is_free] < 0))
         return false;
-    local.allocator_countdown--;
-    allocator_count(&local.thread->allocator, size, is_free);
+    local.allocated_bytes += size;
     local.inside = frame;
     SIGNAL_FENCE();
     return true;
@@ -48,6 +37,15 @@ ALWAYS_INLINE bool allocator_is_passed_through(uintptr_t frame)
 
 struct probe allocator_enter(enum call call, uintptr_t frame, size_t size, bool is_free);
 void allocator_leave(struct probe probe);
+
+/* Carries on from the totals in the thread's record. */
+void allocator_begin_thread(struct thread *thread);
+
+/* Sends the calling thread's calls the slow way from now on. */
+void allocator_end_thread(void);
+
+/* Copies the exact totals into the thread's record. `its` is that thread's `local`. */
+void allocator_copy_totals(struct thread *thread, const struct local *its);
 
 /* Whether the program's calls to malloc reach the agent. For the constructor only. */
 bool allocator_is_interposed(void);

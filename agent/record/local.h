@@ -14,7 +14,8 @@ struct local {
     uintptr_t inside; /* the outermost wrapped call in progress, or 0 */
     uintptr_t busy;   /* the agent's bookkeeping in progress, which is not re-entrant, or 0 */
     struct thread *thread;
-    int32_t allocator_countdown; /* calls until the next probe; above 0 only with a `thread` */
+    int64_t calls_to_probe[2]; /* allocations and frees; above 0 only with a `thread` */
+    uint64_t allocated_bytes;
     uint32_t held_count;
     uintptr_t held[LOCAL_MOST_HELD];
     bool has_ended; /* or cannot be recorded */

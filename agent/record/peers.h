@@ -16,7 +16,7 @@ struct peer {
     dump_ref path, thread;
 };
 
-extern uintptr_t peers_watched[1 << PEERS_BITS];
+INTERNAL uintptr_t peers_watched[1 << PEERS_BITS];
 
 static inline bool peers_is_watched(const volatile void *object)
 {

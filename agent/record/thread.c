@@ -3,6 +3,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "dump/totals.h"
+#include "record/allocator.h"
 #include "record/signal_stack.h"
 #include "record/sigprof.h"
 #include "unwind/workshop.h"
@@ -37,7 +38,7 @@ static struct {
 } slots;
 
 static pthread_key_t ending_key;
-static bool has_ending_key;
+static bool has_ending_key, is_settling_all;
 static unsigned record_count;
 static struct stack_bounds main_bounds;
 
@@ -146,9 +147,8 @@ static bool open_record(struct thread *thread, bool is_new_thread)
     thread->tid = (int)OS_CALL(SYS_gettid);
     thread->self = pthread_self();
     thread->wait = (struct wait_state){0};
-    thread->allocator = (struct allocator_state){.allocations = record->allocations,
-                                                 .frees = record->frees,
-                                                 .bytes = record->allocated_bytes};
+    STORE(thread->local, &local);
+    allocator_begin_thread(thread);
     thread->runqueue_offset_ns =
         record->runqueue_ns - (is_new_thread ? 0 : read_runqueue_ns(thread->tid));
     OS_CALL(SYS_prctl, PR_GET_NAME, record->name);
@@ -190,19 +190,15 @@ void thread_begin(struct thread *thread, struct stack_bounds bounds)
     begin(thread, bounds, true);
 }
 
-void thread_copy_allocator_totals(struct thread *thread)
-{
-    thread->record->allocations = thread->allocator.allocations;
-    thread->record->frees = thread->allocator.frees;
-    thread->record->allocated_bytes = thread->allocator.bytes;
-}
-
 void thread_update(struct thread *thread, uint64_t now_ns, uint64_t cpu_clock_ns)
 {
     thread->record->seen_ns = now_ns;
     if (cpu_clock_ns)
         thread->record->cpu_ns = cpu_clock_ns + thread->cpu_offset_ns;
-    thread_copy_allocator_totals(thread);
+    /* A thread that left by a raw system call may have taken its `local` with it. */
+    const struct local *its = __atomic_load_n(&thread->local, __ATOMIC_SEQ_CST);
+    if (its == &local ? !local.busy || local.has_ended : its && cpu_clock_ns)
+        allocator_copy_totals(thread, its);
 }
 
 /* It takes a descriptor for a moment, so only if the figure has something to explain. */
@@ -239,16 +235,23 @@ static void end_thread(void *value)
 
     struct thread *thread = local.thread;
     local.busy = UINTPTR_MAX;
-    local.allocator_countdown = 0;
+    local.has_ended = true;
     SIGNAL_FENCE();
     if (thread && process_is_recording()) {
         waits_abandon(thread);
         settle(thread, os_now());
         STORE(thread->record->ended, true);
     }
+    allocator_end_thread();
     local.thread = NULL;
-    local.has_ended = true;
-    if (thread && process.marks->dump_is_ours && sampler_end_thread(thread))
+    if (!thread || !process.marks->dump_is_ours)
+        return;
+
+    /* Another thread may be reading `local`, which is about to be unmapped. */
+    __atomic_store_n(&thread->local, NULL, __ATOMIC_SEQ_CST);
+    while (__atomic_load_n(&is_settling_all, __ATOMIC_SEQ_CST))
+        OS_CALL(SYS_sched_yield);
+    if (sampler_end_thread(thread))
         thread_release(thread);
 }
 
@@ -281,7 +284,8 @@ void threads_forget_all(void)
     inherited = local.thread;
     local.thread = NULL;
     local.inside = 0;
-    local.allocator_countdown = 0;
+    allocator_end_thread();
+    is_settling_all = false;
     local.has_vforked = false;
     record_count = 0;
     memset(slots.use, SLOT_FREE, slots.count);
@@ -292,12 +296,14 @@ void threads_forget_all(void)
 bool threads_settle_all(uint64_t now_ns)
 {
     bool alone = !local.inside && !local.busy; /* else a handler may return into a wrapper */
+    __atomic_store_n(&is_settling_all, true, __ATOMIC_SEQ_CST);
     for (unsigned slot = 0; slot < LOAD(slots.count); slot++) {
         struct thread *thread = recording_thread(slot);
         if (thread)
             settle(thread, now_ns);
         alone &= LOAD(slots.use[slot]) == SLOT_FREE || (thread && thread == local.thread);
     }
+    STORE(is_settling_all, false);
     return alone;
 }
 

@@ -31,6 +31,7 @@ struct launch {
 struct thread {
     struct allocator_state allocator;
     struct dump_thread *record;
+    const struct local *local; /* NULL once it is ending */
     unsigned slot;
     int tid;
     pthread_t self;
@@ -75,7 +76,6 @@ void thread_begin(struct thread *thread, struct stack_bounds bounds);
 /* Notes that the calling thread is alive, and has used `cpu_clock_ns` in all. */
 void thread_update(struct thread *thread, uint64_t now_ns, uint64_t cpu_clock_ns);
 void thread_update_runqueue(struct thread *thread, uint64_t now_ns);
-void thread_copy_allocator_totals(struct thread *thread);
 
 struct thread *thread_enter_slowly(uintptr_t frame, bool may_adopt);
 

@@ -18,7 +18,7 @@ struct process {
     int pid;
 };
 
-extern struct process process;
+INTERNAL struct process process;
 
 static inline bool process_is_recording(void)
 {

@@ -4,31 +4,36 @@
 #include "record/allocator.h"
 #include "wrap/next.h"
 
-/* `call` is the expression that does the work, and `keep` what precedes it to keep its result.
- * Probes are in a function of their own so that the usual path needs next to no stack frame. */
-#define ALLOCATOR_WRAPPER(type, name, parameters, arguments, size, is_free, call, keep, result)    \
-    static type probe_##name(uintptr_t frame, WITHOUT_PARENTHESES parameters);                     \
+/* `callee` is a macro that gives the function to call, for a name and a way to find its next
+ * definition. `keep` and `result` carry the result, if there is one.
+ *
+ * All but the usual path is in a function of its own, so that path needs next to no stack frame. */
+#define ALLOCATOR_WRAPPER(type, name, parameters, arguments, size, is_free, callee, keep, result)  \
+    static type slow_##name(WITHOUT_PARENTHESES parameters, uintptr_t frame);                      \
     WRAPPER(type, name, parameters)                                                                \
     {                                                                                              \
-        if (LIKELY(allocator_enter_quickly(CALLER_FRAME(), size, is_free))) {                      \
-            keep call;                                                                             \
-            allocator_leave_quickly();                                                             \
-            return result;                                                                         \
-        }                                                                                          \
-        if (allocator_is_passed_through(CALLER_FRAME()))                                           \
-            return call;                                                                           \
-        return probe_##name(CALLER_FRAME(), WITHOUT_PARENTHESES arguments);                        \
+        if (UNLIKELY(!allocator_enter_quickly(CALLER_FRAME(), size, is_free)))                     \
+            return slow_##name(WITHOUT_PARENTHESES arguments, CALLER_FRAME());                     \
+        keep callee(name, NEXT_IF_KNOWN) arguments;                                                \
+        allocator_leave_quickly();                                                                 \
+        return result;                                                                             \
     }                                                                                              \
-    static NOINLINE type probe_##name(uintptr_t frame, WITHOUT_PARENTHESES parameters)             \
+    static NOINLINE type probe_##name(WITHOUT_PARENTHESES parameters, uintptr_t frame)             \
     {                                                                                              \
         struct probe probe = allocator_enter(CALL_##name, frame, size, is_free);                   \
-        keep call;                                                                                 \
+        keep callee(name, NEXT) arguments;                                                         \
         allocator_leave(probe);                                                                    \
         return result;                                                                             \
+    }                                                                                              \
+    static NOINLINE type slow_##name(WITHOUT_PARENTHESES parameters, uintptr_t frame)              \
+    {                                                                                              \
+        if (allocator_is_passed_through(frame) && NEXT_IF_KNOWN(name))                             \
+            return NEXT_IF_KNOWN(name) arguments;                                                  \
+        return probe_##name(WITHOUT_PARENTHESES arguments, frame);                                 \
     }
 
-#define ALLOCATES(type, name, parameters, arguments, size, call)                                   \
-    ALLOCATOR_WRAPPER(type, name, parameters, arguments, size, false, call, type result =, result)
+#define ALLOCATES(type, name, parameters, arguments, size, callee)                                 \
+    ALLOCATOR_WRAPPER(type, name, parameters, arguments, size, false, callee, type result =, result)
 
-#define FREES(name, parameters, arguments, call)                                                   \
-    ALLOCATOR_WRAPPER(void, name, parameters, arguments, 0, true, call, , )
+#define FREES(name, parameters, arguments, callee)                                                 \
+    ALLOCATOR_WRAPPER(void, name, parameters, arguments, 0, true, callee, , )

@@ -1,8 +1,10 @@
 /* The C allocator: libc's, or whichever library comes next. */
 #include "wrap/allocating.h"
 
+#define CALLEE(name, next) next(name)
+
 #define FORWARDS(type, name, parameters, arguments, size)                                          \
-    ALLOCATES(type, name, parameters, arguments, size, NEXT(name) arguments)
+    ALLOCATES(type, name, parameters, arguments, size, CALLEE)
 
 /* A request that overflows gets nothing. */
 static size_t product(size_t count, size_t size)
@@ -23,7 +25,7 @@ FORWARDS(int, posix_memalign, (void **block, size_t alignment, size_t size),
 FORWARDS(void *, valloc, (size_t size), (size), size)
 FORWARDS(void *, pvalloc, (size_t size), (size), size)
 
-FREES(free, (void *block), (block), NEXT(free)(block))
+FREES(free, (void *block), (block), CALLEE)
 
 /* AddressSanitizer stops a program if any library precedes its own, though the agent only passes
  * its calls on. A program's own definition of this takes precedence. */

@@ -37,21 +37,28 @@ TRY(pthread_rwlock_trywrlock, pthread_rwlock_t, false)
 TRY(pthread_spin_trylock, pthread_spinlock_t, false)
 TRY(mtx_trylock, mtx_t, false)
 
-/* The wait is a function of its own so that the usual path needs next to no stack frame. */
+/* All but the usual path is in a function of its own, so that path needs next to no stack frame. */
 #define ACQUIRE(name, try, busy, shared, may_try, parameters, arguments)                           \
-    static int wait_in_##name(int tried, struct caller caller, WITHOUT_PARENTHESES parameters);    \
+    static int wait_in_##name(WITHOUT_PARENTHESES parameters, int result, struct caller caller);   \
+    static int pass_on_##name parameters;                                                          \
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \
-        if (UNLIKELY(!process_wraps(STATE_LOCK) || !(may_try)))                                    \
-            return NEXT(name) arguments;                                                           \
-        int result = NEXT(try)(lock);                                                              \
+        if (UNLIKELY(!process_wraps(STATE_LOCK)))                                                  \
+            return pass_on_##name arguments;                                                       \
+        if (UNLIKELY(!(may_try)))                                                                  \
+            return NEXT_IF_KNOWN(name) arguments;                                                  \
+        int result = NEXT_IF_KNOWN(try)(lock);                                                     \
         if (UNLIKELY(result != 0))                                                                 \
-            return wait_in_##name(result, CALLER(), WITHOUT_PARENTHESES arguments);                \
+            return wait_in_##name(WITHOUT_PARENTHESES arguments, result, CALLER());                \
         locks_push(lock, shared);                                                                  \
         return 0;                                                                                  \
     }                                                                                              \
-    static NOINLINE int wait_in_##name(int result, struct caller caller,                           \
-                                       WITHOUT_PARENTHESES parameters)                             \
+    static NOINLINE int pass_on_##name parameters                                                  \
+    {                                                                                              \
+        return NEXT(name) arguments;                                                               \
+    }                                                                                              \
+    static NOINLINE int wait_in_##name(WITHOUT_PARENTHESES parameters, int result,                 \
+                                       struct caller caller)                                       \
     {                                                                                              \
         if (result == (busy)) {                                                                    \
             uint64_t timed = waits_begin_wrapped(                                                  \
@@ -76,7 +83,7 @@ TRY(mtx_trylock, mtx_t, false)
  * Hold times mean nothing there either. */
 static bool may_be_contended(const pthread_mutex_t *mutex)
 {
-    return !__libc_single_threaded || mutex->__data.__lock != 0 ||
+    return LIKELY(!__libc_single_threaded) || mutex->__data.__lock != 0 ||
            mutex->__data.__kind > PTHREAD_MUTEX_ADAPTIVE_NP; /* shared between processes, say */
 }
 
@@ -105,9 +112,11 @@ ACQUIRE_UNTIL(mtx_timedlock, mtx_t, mtx_trylock, thrd_busy, false)
     static int release_slowly_in_##name(type *lock, struct caller caller);                         \
     WRAPPER(int, name, (type * lock))                                                              \
     {                                                                                              \
-        if (UNLIKELY(peers_is_watched(lock) || (local.held_count && !locks_pop_latest(lock))))     \
-            return release_slowly_in_##name(lock, CALLER());                                       \
-        return NEXT(name)(lock);                                                                   \
+        /* A lock is noted as held only after the functions have been looked up. */                \
+        if (LIKELY(!peers_is_watched(lock)) &&                                                     \
+            (LIKELY(locks_pop_latest(lock)) || (!local.held_count && NEXT_IF_KNOWN(name))))        \
+            return NEXT_IF_KNOWN(name)(lock);                                                      \
+        return release_slowly_in_##name(lock, CALLER());                                           \
     }                                                                                              \
     static NOINLINE int release_slowly_in_##name(type *lock, struct caller caller)                 \
     {                                                                                              \

@@ -7,64 +7,64 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-/* The types of all the operators, which ignore the arguments that they lack. */
-typedef void *new_function(size_t size, size_t, size_t);
-typedef void delete_function(void *block, size_t, size_t);
+/* Every operator is called with three arguments, and ignores those that it lacks. */
+#define NEW_PARAMETERS (size_t size, size_t second, size_t third)
+#define DELETE_PARAMETERS (void *block, size_t second, size_t third)
 
-static void *next_operator(enum call call)
-{
-    /* Before the agent has started, nobody has looked yet. */
-    return next_functions[call] ?: next_is_resolved ? NULL : next_resolve(call);
-}
+typedef void *new_function NEW_PARAMETERS;
 
 /* Runs the new handler, or throws. */
-static void *fail_as_runtime_would(enum call call, size_t size, size_t second, size_t third)
+static new_function *find_runtimes_new(enum call call)
 {
     static const char *const runtimes[] = {"libstdc++.so.6", "libc++abi.so.1", "libc++.so.1"};
     for (size_t i = 0; i < LENGTH(runtimes); i++) {
         void *runtime = dlopen(runtimes[i], RTLD_LAZY | RTLD_NOLOAD);
         new_function *real = runtime ? (new_function *)dlsym(runtime, calls_symbol(call)) : NULL;
         if (real)
-            return real(size, second, third);
+            return real;
     }
     abort();
 }
 
-static NOINLINE void *new_by_malloc(enum call call, size_t size, size_t alignment, size_t second,
-                                    size_t third)
+/* Before the agent has started, nobody has looked for the next operator yet. */
+static void *look_late(enum call call)
 {
+    return next_is_resolved ? NULL : next_resolve(call);
+}
+
+static void *new_without_next(enum call call, bool is_aligned, size_t size, size_t second,
+                              size_t third)
+{
+    new_function *next = (new_function *)look_late(call);
+    if (next)
+        return next(size, second, third);
     void *block = NULL;
-    if (!alignment)
+    if (!is_aligned)
         block = malloc(size ?: 1);
-    else if (posix_memalign(&block, larger(alignment, sizeof block), size ?: 1) != 0)
+    else if (posix_memalign(&block, larger(second, sizeof block), size ?: 1) != 0)
         block = NULL;
-    return block ?: fail_as_runtime_would(call, size, second, third);
+    return block ?: find_runtimes_new(call)(size, second, third);
 }
 
-ALWAYS_INLINE void *call_new(enum call call, bool is_aligned, size_t size, size_t second,
-                             size_t third)
-{
-    new_function *next = (new_function *)next_operator(call);
-    return LIKELY(next) ? next(size, second, third)
-                        : new_by_malloc(call, size, is_aligned ? second : 0, second, third);
-}
-
-ALWAYS_INLINE void call_delete(enum call call, void *block, size_t second, size_t third)
-{
-    delete_function *next = (delete_function *)next_operator(call);
-    if (LIKELY(next))
-        next(block, second, third);
-    else
-        free(block);
-}
+#define CALLEE(name, next) (NEXT_IF_KNOWN(name) ?: fall_back_##name)
 
 #define NEW(name, is_aligned)                                                                      \
-    ALLOCATES(void *, name, (size_t size, size_t second, size_t third), (size, second, third),     \
-              size, call_new(CALL_##name, is_aligned, size, second, third))
+    static void *fall_back_##name NEW_PARAMETERS                                                   \
+    {                                                                                              \
+        return new_without_next(CALL_##name, is_aligned, size, second, third);                     \
+    }                                                                                              \
+    ALLOCATES(void *, name, NEW_PARAMETERS, (size, second, third), size, CALLEE)
 
 #define DELETE(name)                                                                               \
-    FREES(name, (void *block, size_t second, size_t third), (block, second, third),                \
-          call_delete(CALL_##name, block, second, third))
+    static void fall_back_##name DELETE_PARAMETERS                                                 \
+    {                                                                                              \
+        __typeof__(fall_back_##name) *next = look_late(CALL_##name);                               \
+        if (next)                                                                                  \
+            next(block, second, third);                                                            \
+        else                                                                                       \
+            free(block);                                                                           \
+    }                                                                                              \
+    FREES(name, DELETE_PARAMETERS, (block, second, third), CALLEE)
 
 NEW(_Znwm, false)
 NEW(_Znam, false)

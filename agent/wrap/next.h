@@ -13,10 +13,13 @@
 #define NEXT(name) NEXT_AS(name, wrap_##name)
 #define NEXT_AS(name, like) ((__typeof__(&like))next_function(CALL_##name))
 
+/* NULL until it has been looked up, which it has by the time that anything is recorded. */
+#define NEXT_IF_KNOWN(name) ((__typeof__(&wrap_##name))next_functions[CALL_##name])
+
 #define WITHOUT_PARENTHESES(...) __VA_ARGS__
 
-extern void *next_functions[CALL_COUNT];
-extern bool next_is_resolved;
+INTERNAL void *next_functions[CALL_COUNT];
+INTERNAL bool next_is_resolved;
 
 /* NULL if there is none. A look-up that succeeds allocates nothing. */
 void *next_resolve(enum call call);
