@@ -347,6 +347,13 @@ double entries_change(const GPtrArray *entries)
     return change;
 }
 
+bool entry_is_parked(const struct entry *entry)
+{
+    const struct amount *a = &entry->amount[SIDE_A], *b = &entry->amount[SIDE_B];
+    return entry->passive && !entry->in_op &&
+           a->holding_up + b->holding_up <= (a->weight + b->weight) / 2;
+}
+
 const char *role_name(const struct role *role)
 {
     const char *name = role->is_main ? "main" : role->thread ? role->thread : role->start;

@@ -81,5 +81,8 @@ struct amount entries_amount(const GPtrArray *entries, enum side side);
 double entry_change(const struct entry *entry);
 double entries_change(const GPtrArray *entries);
 
+/* Whether it is a wait of threads with nothing to do: outside ops, and holding little work up. */
+bool entry_is_parked(const struct entry *entry);
+
 /* "indexer", or "worker in postgres". */
 const char *role_name(const struct role *role);

@@ -47,6 +47,14 @@ static int busier_thread_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+GPtrArray *threads_busiest_first(const struct run *run)
+{
+    GPtrArray *threads = g_ptr_array_new();
+    g_ptr_array_extend(threads, run->threads, NULL, NULL);
+    g_ptr_array_sort(threads, busier_thread_first);
+    return threads;
+}
+
 struct summary *summary_create(const struct profile *profile)
 {
     struct summary *summary = g_new0(struct summary, 1);
@@ -58,9 +66,7 @@ struct summary *summary_create(const struct profile *profile)
     summary->waiting = spots_largest(summary->account, is_waiting, MOST_WAITING);
 
     summary->newest = profile->runs->pdata[profile->runs->len - 1];
-    summary->threads = g_ptr_array_new();
-    g_ptr_array_extend(summary->threads, summary->newest->threads, NULL, NULL);
-    g_ptr_array_sort(summary->threads, busier_thread_first);
+    summary->threads = threads_busiest_first(summary->newest);
 
     summary->warnings = overview_warnings(&summary->overview);
     return summary;

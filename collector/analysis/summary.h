@@ -21,3 +21,6 @@ typedef struct summary Summary;
 struct summary *summary_create(const struct profile *profile);
 void summary_destroy(struct summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_destroy)
+
+/* A new array of a run's `struct thread`. */
+GPtrArray *threads_busiest_first(const struct run *run);

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "output/draft.h"
 #include "output/limit_text.h"
 #include "output/spot_words.h"
 #include "output/story.h"
@@ -147,28 +148,6 @@ static void print_warnings(const GPtrArray *warnings, unsigned count,
         terminal_paragraph(
             terminal, HANG, "%s below.",
             format_counted(warnings->len - count, count ? "more warning" : "warning"));
-}
-
-/* What was printed, so that it can be measured before it is shown. */
-struct draft {
-    struct terminal terminal;
-    char *text;
-    size_t length;
-};
-
-static void draft_open(struct draft *draft, const struct terminal *terminal)
-{
-    *draft = (struct draft){.terminal = *terminal};
-    draft->terminal.out = open_memstream(&draft->text, &draft->length);
-    if (!draft->terminal.out)
-        g_error("out of memory");
-}
-
-/* The caller frees the text with free(). */
-static char *draft_close(struct draft *draft)
-{
-    fclose(draft->terminal.out);
-    return draft->text;
 }
 
 static void print_context(const struct comparison *comparison, const struct extent *extent,

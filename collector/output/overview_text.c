@@ -38,6 +38,23 @@ const char *overview_description(const struct overview *overview)
                        format_counted(overview->cpus, "CPU"));
 }
 
+const char *overview_elapsed(const struct overview *overview)
+{
+    if (!(overview->elapsed > 0))
+        return NULL;
+    return name_printf("Elapsed time: %s%s%s.", format_duration(overview->elapsed),
+                       overview->profile->runs->len > 1 ? " per run" : "",
+                       overview->complete ? "" : ", unfinished");
+}
+
+const char *overview_work(const struct overview *overview)
+{
+    if (!(overview->elapsed > 0 && overview->work > 0))
+        return NULL;
+    return name_printf("It did %s of work, one every %s.", format_counted(overview->work, "unit"),
+                       format_duration(overview->elapsed / overview->work));
+}
+
 static const char *allocations(const struct overview *overview)
 {
     return name_printf("%s (%s)", format_count(overview->allocations),

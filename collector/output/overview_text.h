@@ -8,6 +8,10 @@
 /* "3 runs of ./app, 2026-01-31 14:05 to 2026-01-31 14:09; 4 threads on 2 CPUs" */
 const char *overview_description(const struct overview *overview);
 
+/* "Elapsed time: 1.89 s.", and "It did 500 units of work, one every 3.78 ms." NULL if unknown. */
+const char *overview_elapsed(const struct overview *overview);
+const char *overview_work(const struct overview *overview);
+
 /* "Allocations" with their exact count and size, for one side or two. `after` may be NULL. */
 void overview_print_allocations(const struct overview *before, const struct overview *after,
                                 const struct terminal *terminal);

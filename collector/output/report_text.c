@@ -24,18 +24,11 @@ static void print_opening(const struct summary *summary, const struct terminal *
     const struct overview *overview = &summary->overview;
     const struct profile *profile = overview->profile;
     terminal_paragraph(terminal, HANG, "%s: %s.", profile->source, overview_description(overview));
-    if (overview->elapsed > 0) {
-        const char *elapsed = name_printf(
-            "Elapsed time: %s%s%s.", format_duration(overview->elapsed),
-            profile->runs->len > 1 ? " per run" : "", overview->complete ? "" : ", unfinished");
-        const char *work = overview->work > 0
-                               ? name_printf(" It did %s of work, one every %s.",
-                                             format_counted(overview->work, "unit"),
-                                             format_duration(overview->elapsed / overview->work))
-                               : "";
-        terminal_paragraph(terminal, HANG, "%s%s", terminal_styled(terminal, STYLE_STRONG, elapsed),
-                           work);
-    }
+    const char *elapsed = overview_elapsed(overview), *work = overview_work(overview);
+    if (elapsed)
+        terminal_paragraph(terminal, HANG, "%s%s%s",
+                           terminal_styled(terminal, STYLE_STRONG, elapsed), work ? " " : "",
+                           work ? work : "");
     limit_text_summary(terminal, overview->limit);
     terminal_warnings(terminal, summary->warnings);
 }

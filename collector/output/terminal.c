@@ -14,7 +14,7 @@ struct terminal terminal_open(FILE *out)
 {
     const char *no_colour = g_getenv("NO_COLOR");
     bool wanted = !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return (struct terminal){out, wanted && isatty(fileno(out))};
+    return (struct terminal){.out = out, .colour = wanted && isatty(fileno(out))};
 }
 
 const char *terminal_styled(const struct terminal *terminal, enum style style, const char *text)
@@ -41,7 +41,7 @@ void terminal_paragraph(const struct terminal *terminal, unsigned hang, const ch
     unsigned column = 0;
     for (char **word = words; *word; word++) {
         unsigned width = text_width(*word);
-        if (column > hang && column + 1 + width > TERMINAL_COLUMNS) {
+        if (!terminal->unwrapped && column > hang && column + 1 + width > TERMINAL_COLUMNS) {
             fprintf(terminal->out, "\n%*s", (int)hang, "");
             column = hang;
         } else if (word != words) {

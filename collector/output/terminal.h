@@ -13,6 +13,7 @@ enum {
 struct terminal {
     FILE *out;
     bool colour;
+    bool unwrapped; /* a paragraph is one line, for a medium that breaks lines itself */
 };
 
 /* Colour only underlines what the words or signs already say. */

@@ -19,7 +19,7 @@ static const char *text_of(const struct profile *before, const struct profile *p
 {
     char *text = NULL;
     size_t size = 0;
-    struct terminal terminal = {open_memstream(&text, &size), false};
+    struct terminal terminal = {.out = open_memstream(&text, &size)};
     g_autoptr(LimitAnalysis) analysis = limit_analyse(profile);
     if (before) {
         g_autoptr(LimitAnalysis) earlier = limit_analyse(before);
