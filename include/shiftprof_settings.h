@@ -153,7 +153,7 @@ static inline const char *settings_take(struct settings *settings, const char *e
         return settings_parse_labels(value, &settings->labels)
                    ? NULL
                    : "use key=value,key=value, in at most 1024 bytes";
-    else
+    else if (!settings_word_is(name, length, "DEBUG_DIRS")) /* the collector's alone */
         return "the settings are " SETTING_PREFIX "OUT, _WRAP, _HZ, _SIZE, _RUN_SIZE and _LABELS";
     return NULL;
 }
