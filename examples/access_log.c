@@ -14,12 +14,11 @@ enum {
     LOG_LINES = 1 << 16,
     LINE_SIZE = 80,
     BATCH_LINES = 1024,
-    BATCHES_PER_THREAD = 1500,
-    WINDOW_SIZE = 4096,
+    BATCHES_PER_THREAD = 2000,
+    WINDOW_SIZE = 6000,
 };
 
 struct request {
-    char address[16], method[8], path[40];
     int status, bytes, microseconds;
 };
 
@@ -38,37 +37,26 @@ static void make_up_log(void)
     }
 }
 
-#ifdef AFTER
-static const char *take_word(const char *text, char *word, size_t size)
-{
-    size_t length = 0;
-    for (; *text && *text != ' ' && length + 1 < size; text++)
-        word[length++] = *text;
-    word[length] = '\0';
-    return text + (*text == ' ');
-}
-
-static const char *take_number(const char *text, int *number)
-{
-    for (*number = 0; *text >= '0' && *text <= '9'; text++)
-        *number = *number * 10 + (*text - '0');
-    return text + (*text == ' ');
-}
-#endif
-
+/* A line is: ADDRESS METHOD PATH STATUS BYTES MICROSECONDS */
 static bool parse_line(const char *line, struct request *request)
 {
 #ifdef AFTER
-    line = take_word(line, request->address, sizeof request->address);
-    line = take_word(line, request->method, sizeof request->method);
-    line = take_word(line, request->path, sizeof request->path);
-    line = take_number(line, &request->status);
-    line = take_number(line, &request->bytes);
-    return *take_number(line, &request->microseconds) == '\0';
+    int *numbers[] = {&request->status, &request->bytes, &request->microseconds};
+    for (int word = 0; word < 3; line++) {
+        if (!*line)
+            return false;
+        word += *line == ' ';
+    }
+    for (int i = 0; i < 3; i++) {
+        for (*numbers[i] = 0; *line >= '0' && *line <= '9'; line++)
+            *numbers[i] = *numbers[i] * 10 + (*line - '0');
+        line += *line == ' ';
+    }
+    return !*line;
 #else
     /* NOLINTNEXTLINE(cert-err34-c): this is the code that the change replaces. */
-    return sscanf(line, "%15s %7s %39s %d %d %d", request->address, request->method, request->path,
-                  &request->status, &request->bytes, &request->microseconds) == 6;
+    return sscanf(line, "%*s %*s %*s %d %d %d", &request->status, &request->bytes,
+                  &request->microseconds) == 3;
 #endif
 }
 

@@ -2,7 +2,7 @@
  *
  * Two threads of a message broker check each message and queue a copy for every subscriber. Like
  * many services in containers, it keeps glibc to one arena to save memory. A CPU profile shows most
- * of the time in a bitwise CRC, so the change (-DAFTER) uses a table. The threads then reach
+ * of the time in a bitwise CRC, so the change (-DAFTER) hashes whole words. The threads then reach
  * malloc() far more often at the same moment, and the same number of calls costs much more. */
 #include <malloc.h>
 #include <pthread.h>
@@ -13,9 +13,9 @@
 
 enum {
     THREADS = 2,
-    MESSAGES_PER_THREAD = 60000,
+    MESSAGES_PER_THREAD = 80000,
     MESSAGE_SIZE = 1400,
-    SUBSCRIBERS = 24,
+    SUBSCRIBERS = 16,
     BACKLOG = 4,
 };
 
@@ -25,25 +25,24 @@ struct shard {
     uint32_t digest;
 };
 
-static uint32_t crc_of_byte(uint32_t crc)
-{
-    for (int bit = 0; bit < 8; bit++)
-        crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
-    return crc;
-}
-
-static uint32_t crc_table[256];
-
 static uint32_t checksum(const uint8_t *message)
 {
-    uint32_t crc = ~0U;
-    for (int i = 0; i < MESSAGE_SIZE; i++)
 #ifdef AFTER
-        crc = crc >> 8 ^ crc_table[(crc ^ message[i]) & 0xff];
+    uint64_t hash = 0, word;
+    for (size_t i = 0; i < MESSAGE_SIZE; i += sizeof word) {
+        memcpy(&word, message + i, sizeof word);
+        hash = (hash ^ word ^ hash >> 32) * 0x9e3779b97f4a7c15 + 1;
+    }
+    return hash >> 32;
 #else
-        crc = crc_of_byte(crc ^ message[i]);
-#endif
+    uint32_t crc = ~0U;
+    for (size_t i = 0; i < MESSAGE_SIZE; i++) {
+        crc ^= message[i];
+        for (int bit = 0; bit < 8; bit++)
+            crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
+    }
     return ~crc;
+#endif
 }
 
 /* These subscribers never read, so each copy pushes out the oldest. */
@@ -75,8 +74,6 @@ int main(void)
 {
     static struct shard shards[THREADS];
     mallopt(M_ARENA_MAX, 1);
-    for (uint32_t byte = 0; byte < 256; byte++)
-        crc_table[byte] = crc_of_byte(byte);
     for (int i = 0; i < THREADS; i++)
         if (pthread_create(&shards[i].thread, NULL, serve, &shards[i]) != 0)
             return EXIT_FAILURE;
