@@ -28,3 +28,11 @@ tidy_flags = $(if $(filter agent/% tests/agent/%,$(1)),$(AGENT_FLAGS),$(COLLECTO
 tidy/%: % | all
 	@clang-tidy --quiet $< -- $(call tidy_flags,$<) -fno-caret-diagnostics \
 		-Wno-unknown-warning-option -Wno-ignored-optimization-argument
+
+PYTHON_FILES = $(call find_sources,-name '*.py')
+
+.PHONY: lint-python
+lint: lint-python
+lint-python:
+	flake8 --max-line-length=100 $(PYTHON_FILES)
+	mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy $(PYTHON_FILES)
