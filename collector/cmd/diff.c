@@ -11,7 +11,7 @@ static int compare_operands(const struct arguments *arguments, GError **error)
     if (!compare_options_parse(&options, arguments, error))
         return EXIT_BAD_INPUT;
     g_auto(Sides) sides = {0};
-    if (!inputs_load_sides(&sides, arguments, 0, false, error))
+    if (!inputs_load_sides(&sides, arguments, 0, INPUT_TO_SHOW, error))
         return EXIT_BAD_INPUT;
     if (!sides.b) {
         fail(error, "%s is only one side. Give two: shiftprof diff BEFORE AFTER", sides.a->source);

@@ -110,6 +110,7 @@ struct run {
     double work; /* units done: from shiftprof_work(), or as `record` was told */
     double cpus; /* CPUs allowed: the smaller of affinity and cgroup quota */
     bool complete;
+    bool imported; /* its ledgers hold what the file shows, not all of the threads' lives */
     unsigned wrapped_states;                    /* a bit for each state whose wrappers were on */
     double sample_period;                       /* CPU seconds a sample, as achieved */
     double allocations, frees, allocated_bytes; /* exact totals */

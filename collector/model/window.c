@@ -142,7 +142,7 @@ void run_keep_window(struct run *run, double from, double to)
     }
     FOR_EACH (struct thread, thread, run->threads)
         narrow_thread(thread, find_or_add(threads, thread, sizeof(struct thread_share)), from, to,
-                      thread->process != NULL);
+                      !run->imported);
     FOR_EACH (struct site, site, run->sites)
         narrow_site(site, g_hash_table_lookup(shares, site) ?: &nothing,
                     g_hash_table_lookup(threads, site->thread));

@@ -98,7 +98,9 @@ static void print_lines(const struct listing *listing)
     g_autoptr(Table) table = table_create(FIGURE_COLUMNS FIGURE_COLUMNS "lrl");
     struct figure_cells self = figure_headings(listing->side == SIDE_COUNT, "self");
     struct figure_cells total = figure_headings(listing->side == SIDE_COUNT, "total");
-    table_add_heading(table, FIGURE_CELLS(self), FIGURE_CELLS(total), NULL, "line");
+    table_add_heading(table, FIGURE_CELLS(self), FIGURE_CELLS(total),
+                      profile_is_recording(listing->breakdown->profiles[SIDE_A]) ? "state" : NULL,
+                      "line");
     unsigned next = 1; /* the first line not yet shown */
     for (unsigned i = 0; i < listing->count; i++) {
         unsigned line = listing->rows[i]->key.line;

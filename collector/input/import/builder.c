@@ -47,6 +47,7 @@ void builder_init(struct builder *builder, const char *path, const char *format)
         .functions = g_hash_table_new(NULL, NULL),
     };
     builder->profile->format = name_intern(format);
+    builder->run->imported = true;
     builder->run->id = builder->profile->source;
     g_ptr_array_add(builder->profile->runs, builder->run);
 }
