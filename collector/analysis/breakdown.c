@@ -89,14 +89,15 @@ static double add_side(struct breakdown *breakdown, enum side side)
     double passive = 0;
     for (unsigned i = 0; i < runs->len; i++) {
         const struct run *run = runs->pdata[i];
-        struct site_source source = {side, i, 1 / basis_divisor(breakdown->basis, run),
-                                     !profile_is_recording(breakdown->profiles[side])};
+        struct site_source source = {side, i, 1 / basis_divisor(breakdown->basis, run)};
         FOR_EACH (struct site, site, run->sites) {
             if (site->weight == 0)
                 continue;
             double size = fabs(site->weight) * source.scale / runs->len;
             breakdown->whole[side] += size;
             passive += site->state == STATE_WAIT || site->state == STATE_IDLE ? size : 0;
+            breakdown->is_tested &= !(run->imported && isnan(site->samples));
+            breakdown->has_calls |= site->stack && site->stack->caller;
             add_site(breakdown, site, source);
         }
     }
@@ -114,7 +115,8 @@ static enum basis choose_basis(const struct profile *a, const struct profile *b)
 
 static void fill_figures(struct breakdown *breakdown)
 {
-    struct sum_context context = {.relative = breakdown->options.relative};
+    struct sum_context context = {.relative = breakdown->options.relative,
+                                  .is_tested = breakdown->is_tested};
     for (enum side side = 0; side < SIDE_COUNT && breakdown->profiles[side]; side++) {
         context.runs[side] = breakdown->profiles[side]->runs->len;
         context.whole[side] = breakdown->whole[side];
@@ -174,6 +176,7 @@ struct breakdown *breakdown_create(const struct profile *a, const struct profile
         .profiles = {a, b},
         .options = *options,
         .basis = choose_basis(a, b),
+        .is_tested = b != NULL,
         .functions = g_ptr_array_new(),
         .rows = g_hash_table_new_full(key_hash, key_equal, row_destroy, NULL),
     };

@@ -71,6 +71,8 @@ struct breakdown {
     enum basis basis;
     double whole[SIDE_COUNT]; /* what shares are of: the sizes of all the weights */
     double passive_share;     /* of the wholes, in `wait` and `idle` */
+    bool is_tested;           /* its changes are marked */
+    bool has_calls;           /* without, total is the same as self */
     GPtrArray *functions;     /* struct row: the largest, or the largest changes, first */
     GHashTable *rows;         /* owns them all */
 };

@@ -92,8 +92,9 @@ static const struct stack *push_group(const struct stack *caller, const struct f
     const struct frame_grouper *grouper = data;
     const struct frame *group = NULL;
     if (!g_hash_table_lookup_extended(grouper->groups, frame, NULL, (void **)&group)) {
+        /* To ask for modules is to ask what libc costs, so it is not blamed on its callers. */
         struct frame named = {.function = frame_group(grouper->kind, frame),
-                              .runtime = frame->runtime};
+                              .runtime = frame->runtime && grouper->kind != GROUP_BY_MODULE};
         group = named.function ? frame_intern(&named) : NULL;
         g_hash_table_insert(grouper->groups, (void *)frame, (void *)group);
     }

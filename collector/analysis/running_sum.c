@@ -26,7 +26,6 @@ void running_sum_add(struct running_sum *sum, const struct site *site, struct si
     }
     double weight = site->weight * source.scale;
     side->in_run += weight;
-    side->lacks_samples |= source.is_imported && isnan(site->samples);
     if (site->samples > 0 && (!state_is_timed(site->state) || site->calls_estimated))
         side->sampling_variance += weight * weight / site->samples;
     sum->by_state[site->state] += fabs(weight);
@@ -79,8 +78,7 @@ static double margin_of(struct mean a, struct mean b, const struct sum_context *
 
 static enum noise_mark mark_of(const struct running_sum *sum, const struct sum_context *context)
 {
-    if (!context->runs[SIDE_B] || sum->sides[SIDE_A].lacks_samples ||
-        sum->sides[SIDE_B].lacks_samples)
+    if (!context->is_tested)
         return MARK_UNTESTED;
     struct mean a = mean_of(sum, context, SIDE_A, context->relative);
     struct mean b = mean_of(sum, context, SIDE_B, context->relative);

@@ -12,7 +12,6 @@ struct running_sum {
         double in_run;
         unsigned run;
         double sampling_variance;
-        bool lacks_samples;
     } sides[SIDE_COUNT];
     double by_state[STATE_COUNT];
     const struct site *last; /* so that a site counts once */
@@ -23,8 +22,7 @@ struct running_sum {
 struct site_source {
     enum side side;
     unsigned run;
-    double scale;     /* from the site's weight to the basis */
-    bool is_imported; /* then unknown samples are missing, and not just beside the point */
+    double scale; /* from the site's weight to the basis */
 };
 
 void running_sum_add(struct running_sum *sum, const struct site *site, struct site_source source);
@@ -34,6 +32,7 @@ struct sum_context {
     unsigned runs[SIDE_COUNT]; /* 0 for a missing side */
     double whole[SIDE_COUNT];
     bool relative;
+    bool is_tested; /* there are two sides, and both have sample counts */
     unsigned tests; /* how many sums are large enough to be tested */
 };
 

@@ -140,11 +140,11 @@ static void warn_of_filters(struct profile *profile, const struct arguments *arg
         g_string_append_printf(given, " --range %s", request->range.text);
 
     if (given->len && !has_sites(profile))
-        warnings_add(profile->warnings, "empty", "Nothing in %s passes%s.", profile->source,
-                     given->str);
+        warnings_add(profile->warnings, "empty", "With%s, nothing is left of %s.", given->str,
+                     profile->source);
     else if (profile->partial || profile->ranged)
-        warnings_add(profile->warnings, "filtered", "This is the part of %s that passes%s.",
-                     profile->source, given->str);
+        warnings_add(profile->warnings, "filtered", "With%s, only part of %s is shown.", given->str,
+                     profile->source);
 }
 
 static struct profile *load(const struct arguments *arguments, const char *path,

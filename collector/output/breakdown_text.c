@@ -34,22 +34,29 @@ static void print_side(const struct breakdown *breakdown, enum side side, const 
                        runs > 1 ? name_printf(", the mean of %u runs", runs) : "");
 }
 
+static const char *explain_extents(const struct breakdown *breakdown)
+{
+    const char *part = breakdown->options.detail == DETAIL_LINES ? "line" : breakdown->profiles[SIDE_A]->grouped_by ?: "function";
+    return breakdown->has_calls
+               ? name_printf(" Self is in the %s itself, and total adds what it calls.", part)
+               : "";
+}
+
 static void print_introduction(const struct breakdown *breakdown, const struct terminal *terminal)
 {
-    const char *unit = breakdown->profiles[SIDE_A]->grouped_by ?: "function";
-    const char *extents = name_printf("Self is in the %s itself, and total adds what it calls.",
-                                      breakdown->options.detail == DETAIL_LINES ? "line" : unit);
     if (!breakdown->profiles[SIDE_B]) {
         print_side(breakdown, SIDE_A, "", terminal);
-        terminal_paragraph(terminal, 0, "Percentages are of that. %s", extents);
+        terminal_paragraph(terminal, 0, "Percentages are of that.%s", explain_extents(breakdown));
         return;
     }
     print_side(breakdown, SIDE_A, "A is ", terminal);
     print_side(breakdown, SIDE_B, "B is ", terminal);
     bool has_shares = breakdown->options.relative || breakdown->options.detail == DETAIL_LINES;
-    terminal_paragraph(terminal, 0, "%s%s ~ marks a change that may be noise.",
-                       has_shares ? "Percentages are of each side's own figure above. " : "",
-                       extents);
+    terminal_paragraph(terminal, 0, "%s%s%s",
+                       breakdown->is_tested ? "~ marks a change that may be noise."
+                                            : "Any change may be noise.",
+                       has_shares ? " Percentages are of each side's own figure above." : "",
+                       explain_extents(breakdown));
 }
 
 static void print_top(const struct breakdown_view *view, const struct terminal *terminal)
@@ -57,15 +64,17 @@ static void print_top(const struct breakdown_view *view, const struct terminal *
     const struct breakdown *breakdown = view->breakdown;
     bool two_sides = breakdown->profiles[SIDE_B];
     g_autoptr(Table) table = table_create(FIGURE_COLUMNS FIGURE_COLUMNS "ln");
-    struct figure_cells self = figure_headings(two_sides, "self"),
-                        total = figure_headings(two_sides, "total");
+    struct figure_cells self = figure_headings(two_sides, "self"), total = {0};
+    if (breakdown->has_calls)
+        total = figure_headings(two_sides, "total");
     table_add_heading(table, FIGURE_CELLS(self), FIGURE_CELLS(total),
                       profile_is_recording(breakdown->profiles[SIDE_A]) ? "state" : NULL,
                       breakdown->profiles[SIDE_A]->grouped_by ?: "function");
     for (unsigned i = 0; i < view->shown; i++) {
         const struct row *row = breakdown->functions->pdata[i];
         self = figure_cells(breakdown, &row->figures[EXTENT_SELF], terminal);
-        total = figure_cells(breakdown, &row->figures[EXTENT_TOTAL], terminal);
+        if (breakdown->has_calls)
+            total = figure_cells(breakdown, &row->figures[EXTENT_TOTAL], terminal);
         const char *state = figure_state(breakdown, &row->figures[breakdown->options.order])
                                 ?: figure_state(breakdown, &row->figures[EXTENT_TOTAL]);
         table_add_row(table, FIGURE_CELLS(self), FIGURE_CELLS(total), state, row->key.function);

@@ -64,7 +64,9 @@ static const char *find_difference(struct identity *newest, const struct identit
     return NULL;
 }
 
-static void keep_best_labelled(GPtrArray *runs, GArray *identities, const struct label_query *where)
+/* Returns how well the runs that are kept match. */
+static enum label_match keep_best_labelled(GPtrArray *runs, GArray *identities,
+                                           const struct label_query *where)
 {
     enum label_match best = LABELS_DIFFER;
     for (unsigned i = 0; i < runs->len; i++)
@@ -76,6 +78,7 @@ static void keep_best_labelled(GPtrArray *runs, GArray *identities, const struct
             g_array_remove_index(identities, i);
         }
     }
+    return best;
 }
 
 static void keep_like_newest(GPtrArray *runs, GArray *identities, struct profile *profile)
@@ -113,7 +116,7 @@ void repetitions_choose(GPtrArray *runs, const struct input_options *options,
         struct identity identity = identify(run);
         g_array_append_val(identities, identity);
     }
-    keep_best_labelled(runs, identities, options->where);
-    if (!options->merge)
+    /* If no run will do, all are read, so that the message can say what labels there are. */
+    if (keep_best_labelled(runs, identities, options->where) != LABELS_DIFFER && !options->merge)
         keep_like_newest(runs, identities, profile);
 }
