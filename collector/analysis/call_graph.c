@@ -1,6 +1,7 @@
 #include "analysis/call_graph.h"
 
 #include "base/each.h"
+#include "base/name.h"
 
 #include <math.h>
 #include <string.h>
@@ -65,9 +66,8 @@ static void add_edge(GHashTable *edges, const char *name, const struct entry *en
 
 static void add_edges(struct call_graph *graph, const struct entry *entry)
 {
-    const char *below = entry->lock_has_variable
-                            ? entry->place.lock
-                            : g_intern_static_string(state_name(entry->place.state));
+    const char *below =
+        entry->lock_has_variable ? entry->place.lock : name_intern(state_name(entry->place.state));
     struct call_node *callee = NULL;
     for (const struct stack *at = entry->place.stack; at; at = at->caller) {
         if (at->frame->runtime || at->frame->function == below)
@@ -81,7 +81,7 @@ static void add_edges(struct call_graph *graph, const struct entry *entry)
         below = node->function;
     }
     if (callee && callee->callers)
-        add_edge(callee->callers, g_intern_static_string(""), entry);
+        add_edge(callee->callers, name_intern(""), entry);
 }
 
 static double node_weight(const struct call_node *node)

@@ -3,6 +3,7 @@
 #include "analysis/search.h"
 
 #include "base/each.h"
+#include "base/name.h"
 
 #include <math.h>
 
@@ -214,8 +215,7 @@ static bool search_common_factor(struct search *search, GPtrArray *entries)
     if (!judgement.significant || log(factor) / log(overall) < 0.5)
         return false;
     const char *function = search_explaining_function(entries);
-    search_claim(search, entries, function ? function : g_intern_string("[all functions]"),
-                 judgement)
+    search_claim(search, entries, function ? function : name_intern("[all functions]"), judgement)
         ->scope = FINDING_COMMON;
     return true;
 }

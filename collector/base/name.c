@@ -3,6 +3,10 @@
 #include <stdbool.h>
 #include <string.h>
 
+enum {
+    CHUNK_BYTES = 64 * 1024
+};
+
 static bool is_printable_ascii(const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++)
@@ -31,10 +35,19 @@ static char *clean(const char *text, size_t length, bool keep_newlines)
     return g_string_free(cleaned, false);
 }
 
+/* Not g_intern_string(), which abandons a copy of its whole table for every 2,048 strings. */
+const char *name_intern_raw(const char *text)
+{
+    static GStringChunk *names;
+    if (!names)
+        names = g_string_chunk_new(CHUNK_BYTES);
+    return text ? g_string_chunk_insert_const(names, text) : NULL;
+}
+
 const char *name_intern_length(const char *text, size_t length)
 {
     g_autofree char *cleaned = clean(text, length, false);
-    return g_intern_string(cleaned);
+    return name_intern_raw(cleaned);
 }
 
 const char *name_intern(const char *text)

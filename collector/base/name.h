@@ -9,6 +9,9 @@ const char *name_intern(const char *text);
 const char *name_intern_length(const char *text, size_t length);
 const char *name_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Interned as it is, so not always safe to print: for paths to open, and for styled text. */
+const char *name_intern_raw(const char *text);
+
 /* A cleaned copy that is not interned, for messages. Newlines are kept. */
 char *name_clean_message(const char *text);
 

@@ -52,7 +52,7 @@ static struct profile *load_role(const struct saved_experiment *saved, enum pair
     arguments_add(&wanted, "merge", "");
     arguments_add_all(&wanted, arguments, role_is_profiled(role) ? "" : "where");
     g_autofree char *directory = role_directory(saved->directory, role);
-    return inputs_load(&wanted, g_intern_string(directory),
+    return inputs_load(&wanted, name_intern_raw(directory),
                        role_runs_b(role) ? INPUT_AFTER : INPUT_BEFORE, false, error);
 }
 

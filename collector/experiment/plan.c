@@ -1,6 +1,7 @@
 #include "experiment/plan.h"
 
 #include "analysis/range.h"
+#include "base/name.h"
 #include "launch/settings.h"
 
 #include <string.h>
@@ -96,7 +97,7 @@ static void append_placeholder(struct side_commands *side)
 {
     const char **text = side->load ? &side->load : &side->command;
     g_autofree char *longer = g_strconcat(*text, " " INPUT_PLACEHOLDER, NULL);
-    *text = g_intern_string(longer);
+    *text = name_intern_raw(longer);
 }
 
 static bool read_inputs(struct plan *plan, const char *path, GError **error)

@@ -1,6 +1,7 @@
 #include "output/terminal.h"
 
 #include "base/each.h"
+#include "base/name.h"
 #include "model/warning.h"
 
 #include <math.h>
@@ -25,9 +26,9 @@ const char *terminal_styled(const struct terminal *terminal, enum style style, c
         [STYLE_WORSE] = "35", [STYLE_CAUTION] = "33",
     };
     if (!terminal->colour || style == STYLE_PLAIN || !*text)
-        return g_intern_string(text);
+        return name_intern_raw(text);
     g_autofree char *styled = g_strconcat(ESCAPE "[", codes[style], "m", text, ESCAPE "[0m", NULL);
-    return g_intern_string(styled);
+    return name_intern_raw(styled);
 }
 
 void terminal_paragraph(const struct terminal *terminal, unsigned hang, const char *format, ...)
@@ -129,18 +130,18 @@ static const char *without_middle(const char *name, unsigned columns)
         used += character_width(g_utf8_prev_char(tail));
     g_autofree char *cut =
         g_strdup_printf("%.*s" ELLIPSIS "%s", (int)(head_end - name), name, tail);
-    return g_intern_string(cut);
+    return name_intern_raw(cut);
 }
 
 const char *text_shorten(const char *name, unsigned columns)
 {
     if (text_width(name) <= columns)
-        return g_intern_string(name);
+        return name_intern_raw(name);
     g_autofree char *plain = without_template_arguments(name);
     const char *inner = without_outer_parts(plain, strstr(plain, "::") ? "::" : "/", columns);
     if (!*inner)
         inner = plain;
-    return text_width(inner) <= columns ? g_intern_string(inner) : without_middle(inner, columns);
+    return text_width(inner) <= columns ? name_intern_raw(inner) : without_middle(inner, columns);
 }
 
 const char *text_bar(double share, unsigned columns)
@@ -150,5 +151,5 @@ const char *text_bar(double share, unsigned columns)
     g_autoptr(GString) bar = g_string_new(NULL);
     for (; left; left -= MIN(left, 8))
         g_string_append(bar, eighths[MIN(left, 8)]);
-    return g_intern_string(bar->str);
+    return name_intern_raw(bar->str);
 }

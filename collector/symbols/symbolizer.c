@@ -79,13 +79,13 @@ bool symbolizer_seal(struct symbolizer *symbolizer, GError **error)
 
 static const char *keep_if_given(const char *text)
 {
-    return text && *text ? g_intern_string(text) : NULL;
+    return text && *text ? name_intern_raw(text) : NULL;
 }
 
 struct module *symbolizer_module(struct symbolizer *symbolizer,
                                  const struct module_identity *identity)
 {
-    const char *path = g_intern_string(identity->path ? identity->path : "");
+    const char *path = name_intern_raw(identity->path ? identity->path : "");
     const char *build_id = keep_if_given(identity->build_id), *key = keep_if_given(identity->key);
     const char *build = build_id ? build_id : key ? key : "-";
     g_autofree char *description = g_strjoin(" ", build, path, NULL);
