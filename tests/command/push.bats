@@ -1,5 +1,6 @@
 load common
 load pyroscope
+load service
 
 teardown() {
     stop_pyroscope
@@ -105,4 +106,56 @@ stacks() {
 @test "other commands do not load libcurl" {
     run -0 ldd "$SHIFTPROF"
     [[ $output == *libc.so* && $output != *curl* ]]
+}
+
+# sent_matches RUN STATE: the server has all of it, once.
+sent_matches() {
+    local seconds
+    seconds=$(shiftprof top --json --state "$2" "$1" | jq .whole)
+    requests_hold "map(select(.status == 200 and .type == \"$2\").total) | add / 1e9 - $seconds | fabs < 1e-6"
+}
+
+# wait_for_requests COUNT
+wait_for_requests() {
+    until (($(wc -l <server/requests) >= $1)); do
+        kill -0 "$FOLLOWER" || return
+        sleep 0.05
+    done
+}
+
+@test "a recording goes as a profile for each state and set of labels" {
+    start_pyroscope
+    record_service run psw SHIFTPROF_LABELS=version=1
+    push run
+    sent_matches run cpu
+    sent_matches run idle
+    requests_hold 'any(.type == "idle" and .name == "service{tenant=bank,version=1}")'
+}
+
+@test "--follow sends each second once, outlasts an outage, and ends with the program" {
+    start_pyroscope --answer 503 503
+    start_service live
+    ask_service w
+    push --follow --interval 50ms --retries 0 --focus '^nap$' live 2>notices {REQUESTS}>&- 3>&- &
+    FOLLOWER=$!
+    wait_for_requests 3
+    ask_service ww
+    stop_service
+    wait "$FOLLOWER"
+    sent_matches live idle
+    grep -q 'kept for the next try' notices
+}
+
+@test "--follow sends what is left when it is told to stop" {
+    start_pyroscope
+    start_service live
+    ask_service w
+    "$SHIFTPROF" push --pyroscope "$URL" --follow --interval 2m --state idle live {REQUESTS}>&- 3>&- &
+    FOLLOWER=$!
+    wait_for_requests 1
+    ask_service w
+    kill -TERM "$FOLLOWER"
+    wait "$FOLLOWER"
+    stop_service
+    sent_matches live idle
 }

@@ -308,6 +308,43 @@ TEST(durations_and_ranges_are_parsed)
         assert_false(range_parse(&range, wrong[i], NULL));
 }
 
+/* Ten seconds of `parse`, of which the ring still has the last four. */
+static struct profile *wrapped_ring(void)
+{
+    struct profile *profile = profile_create("live");
+    struct run *run = made_up_run(profile, 10);
+    struct site *site = made_up_site(run, made_up_thread(run, "main"), STATE_CPU, "parse", 10);
+    g_array_append_val(run->events, ((struct event){site, 6, 4, 1000}));
+    run->events_from = 6;
+    run->work = 100;
+    return profile;
+}
+
+static bool apply_range(struct profile *profile, const char *text, GError **error)
+{
+    struct range range;
+    assert_true(range_parse(&range, text, NULL));
+    return range_apply(&range, profile, error);
+}
+
+TEST(a_range_is_cut_to_the_detail_that_is_left)
+{
+    g_autoptr(Profile) profile = wrapped_ring();
+    assert_true(apply_range(profile, "2..-2", NULL));
+    assert_folded(profile, "parse 2000000\n");
+    assert_near(first_run(profile)->elapsed, 2, 0);
+    assert_true(profile->ranged && isnan(first_run(profile)->work));
+    assert_contains(((struct warning *)profile->warnings->pdata[0])->message, "only 6s..8s");
+}
+
+TEST(a_range_that_was_overwritten_is_refused)
+{
+    g_autoptr(Profile) profile = wrapped_ring();
+    g_autoptr(GError) error = NULL;
+    assert_false(apply_range(profile, "..5s", &error));
+    assert_contains(error->message, "only 6s..10s is left");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -326,6 +363,8 @@ int main(void)
         cmocka_unit_test(frames_are_grouped_and_neighbours_merge),
         cmocka_unit_test(namespaces_of_several_languages),
         cmocka_unit_test(durations_and_ranges_are_parsed),
+        cmocka_unit_test(a_range_is_cut_to_the_detail_that_is_left),
+        cmocka_unit_test(a_range_that_was_overwritten_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
