@@ -334,6 +334,14 @@ struct amount entries_amount(const GPtrArray *entries, enum side side)
     return sum;
 }
 
+bool entry_is_agent(const struct entry *entry)
+{
+    const struct stack *at = entry->place.state == STATE_CPU ? entry->place.stack : NULL;
+    while (at && at->frame->runtime && strcmp(at->frame->function, "[shiftprof]") != 0)
+        at = at->caller;
+    return at && strcmp(at->frame->function, "[shiftprof]") == 0;
+}
+
 double entry_change(const struct entry *entry)
 {
     return entry->amount[SIDE_B].weight - entry->amount[SIDE_A].weight;

@@ -77,6 +77,9 @@ GArray *account_series(const struct account *account, const GPtrArray *entries, 
 
 struct amount entries_amount(const GPtrArray *entries, enum side side);
 
+/* Whether it is CPU time in the agent's own code, which is no part of the program. */
+bool entry_is_agent(const struct entry *entry);
+
 /* B's weight less A's. */
 double entry_change(const struct entry *entry);
 double entries_change(const GPtrArray *entries);

@@ -118,6 +118,24 @@ static double amdahl_change(const struct comparison *comparison)
     return applies ? limit_amdahl_change(before->limit, saved * before->divisor) : NAN;
 }
 
+static enum state most_changed_state(const struct overview *a, const struct overview *b)
+{
+    enum state most = STATE_CPU;
+    for (enum state state = 0; state < STATE_COUNT; state++)
+        if (state != STATE_WAIT && state != STATE_IDLE &&
+            fabs(b->ledger[state] - a->ledger[state]) > fabs(b->ledger[most] - a->ledger[most]))
+            most = state;
+    return most;
+}
+
+static double agent_time(const struct account *account, enum side side)
+{
+    double seconds = 0;
+    FOR_EACH (struct entry, entry, account->entries)
+        seconds += entry_is_agent(entry) ? entry->amount[side].weight : 0;
+    return seconds;
+}
+
 static void explain(struct comparison *comparison)
 {
     const struct overview *a = &comparison->sides[SIDE_A], *b = &comparison->sides[SIDE_B];
@@ -131,6 +149,11 @@ static void explain(struct comparison *comparison)
     };
     findings_init(&comparison->findings, comparison->account, &rules);
     comparison->amdahl_change = amdahl_change(comparison);
+    comparison->most_changed = most_changed_state(a, b);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        comparison->allocator[side] = allocator_use_of(comparison->account, side);
+        comparison->agent_time[side] = agent_time(comparison->account, side);
+    }
 }
 
 struct comparison *comparison_create(const struct profile *a, const struct profile *b,

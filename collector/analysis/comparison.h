@@ -1,6 +1,7 @@
 /* The result of `diff` and `ab`, in the order of its argument. */
 #pragma once
 
+#include "analysis/allocator_use.h"
 #include "analysis/findings.h"
 #include "analysis/latency.h"
 #include "analysis/moves.h"
@@ -35,7 +36,10 @@ struct comparison {
     GPtrArray *moves;        /* struct move */
     struct findings findings;
     double amdahl_change; /* what the work saved would gain if nothing came back; or NAN */
-    GPtrArray *ops;       /* struct op_change */
+    struct allocator_use allocator[SIDE_COUNT];
+    double agent_time[SIDE_COUNT]; /* the part of `cpu` that was sampled in the agent */
+    enum state most_changed;       /* of the states in which threads are not merely parked */
+    GPtrArray *ops;                /* struct op_change */
     GPtrArray *warnings;
 };
 

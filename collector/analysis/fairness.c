@@ -97,28 +97,26 @@ static void warn_of_parallelism(const struct comparison *comparison, GPtrArray *
                      after);
 }
 
-/* The kind of difference that this fact makes, or NULL if the sides are expected to differ. */
-static const char *difference_code(const char *key)
-{
-    static const char *const machine[] = {"host", "kernel", "processor", NULL};
-    static const char *const expected[] = {"SHIFTPROF_OUT", "SHIFTPROF_RUN", "SHIFTPROF_LABELS",
-                                           NULL};
-    if (g_strv_contains(machine, key))
-        return "different_machine";
-    return g_ascii_isupper(key[0]) && !g_strv_contains(expected, key) ? "different_settings" : NULL;
-}
-
 static void warn_of_facts(const struct comparison *comparison, GPtrArray *warnings)
 {
+    static const struct {
+        const char *key, *code, *noun;
+    } facts[] = {
+        {"environment", "different_settings", "environment"},
+        {"wrap", "different_settings", "SHIFTPROF_WRAP"},
+        {"hz", "different_settings", "SHIFTPROF_HZ"},
+        {"host", "different_machine", "machine"},
+        {"processor", "different_machine", "processor"},
+        {"kernel", "different_machine", "kernel"},
+        {"glibc", "different_machine", "version of glibc"},
+    };
     const struct run *a = newest_run(comparison, SIDE_A), *b = newest_run(comparison, SIDE_B);
-    for (enum side side = 0; a->facts->len && b->facts->len && side < SIDE_COUNT; side++) {
-        FOR_EACH (struct fact, fact, newest_run(comparison, side)->facts) {
-            const char *before = run_fact(a, fact->key), *after = run_fact(b, fact->key);
-            const char *code = difference_code(fact->key);
-            if (code && before != after)
-                warnings_add(warnings, code, "The sides differ in %s: %s before, %s after.",
-                             fact->key, before ? before : "unset", after ? after : "unset");
-        }
+    for (size_t i = 0; a->processes->len && b->processes->len && i < G_N_ELEMENTS(facts); i++) {
+        const char *before = run_fact(a, facts[i].key), *after = run_fact(b, facts[i].key);
+        if (before != after)
+            warnings_add(warnings, facts[i].code, "The %s differs: %s before, %s after.",
+                         facts[i].noun, before ? before : "nothing set",
+                         after ? after : "nothing set");
     }
 }
 

@@ -112,6 +112,13 @@ static bool claim_one_branch(struct search *search, const struct fork *fork, dou
     return false;
 }
 
+/* Stripped code that only reaches the disk: its count of calls says more than its callers do. */
+static bool is_known_by_its_call(const struct entry *entry)
+{
+    return function_is_unnamed(entry->place.function) &&
+           (entry->place.state == STATE_FSYNC || entry->place.state == STATE_IO);
+}
+
 static void search_spot(struct search *search, GPtrArray *spot)
 {
     struct judgement whole = judge_if_large(search, spot);
@@ -121,8 +128,10 @@ static void search_spot(struct search *search, GPtrArray *spot)
             search_claim(search, spot, ((struct entry *)spot->pdata[0])->place.function, whole);
         return;
     }
-    if (!claim_opposed_branches(search, &fork) && whole.significant &&
-        !claim_one_branch(search, &fork, whole.change))
+    bool done = !(whole.significant && is_known_by_its_call(spot->pdata[0])) &&
+                (claim_opposed_branches(search, &fork) ||
+                 (whole.significant && claim_one_branch(search, &fork, whole.change)));
+    if (!done && whole.significant)
         claim_branch(search, spot, fork.level, whole);
     g_ptr_array_unref(fork.branches);
 }
@@ -144,13 +153,14 @@ static void search_spots(struct search *search)
             search_spot(search, spot);
 }
 
-static GPtrArray *eligible_spots(const struct account *account, const struct findings_rules *rules)
+static GPtrArray *eligible_entries(const struct account *account,
+                                   const struct findings_rules *rules)
 {
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    GPtrArray *entries = g_ptr_array_new();
     FOR_EACH (struct entry, entry, account->entries)
-        if (entry->place.state != STATE_RUNQUEUE || rules->counts_runqueue)
+        if (entry->place.state == STATE_RUNQUEUE ? rules->counts_runqueue : !entry_is_agent(entry))
             g_ptr_array_add(entries, entry);
-    return entries_group_by_spot(entries);
+    return entries;
 }
 
 static int larger_change_first(const void *left, const void *right)
@@ -187,7 +197,9 @@ static void finding_destroy(void *data)
 void findings_init(struct findings *findings, const struct account *account,
                    const struct findings_rules *rules)
 {
-    struct search search = {account, rules, findings, .spots = eligible_spots(account, rules)};
+    g_autoptr(GPtrArray) entries = eligible_entries(account, rules);
+    g_autoptr(GPtrArray) spots = entries_group_by_spot(entries);
+    struct search search = {account, rules, findings, .entries = entries, .spots = spots};
     noise_init(&search.noise, account, rules->paired);
     noise_set_yardstick(&search.noise, search.spots);
     *findings = (struct findings){
@@ -204,7 +216,6 @@ void findings_init(struct findings *findings, const struct account *account,
     noise_plan_tests(&search.noise, SPOTS_CHANCE, findings->sites_tested);
     search_waits(&search);
     noise_deinit(&search.noise);
-    g_ptr_array_unref(search.spots);
 
     findings->saved = sort_and_sum(findings->shrank);
     findings->added = sort_and_sum(findings->grew);

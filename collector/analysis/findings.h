@@ -21,7 +21,8 @@ struct finding {
     struct spot spot;
     enum finding_scope scope;
     enum finding_reason reason;
-    double low, high; /* around spot.change, for all the sites at once; NAN if untested */
+    double syncs_elsewhere; /* in `fsync`: the same call's count elsewhere on the lighter side */
+    double low, high;       /* around spot.change, for all the sites at once; NAN if untested */
 };
 
 struct findings {

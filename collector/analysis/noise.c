@@ -18,6 +18,7 @@
 #define SAMPLING_FREEDOM 10
 
 #define FLOOR_UNTESTED 1.05
+#define LEAST_SHARE_UNTESTED 0.01
 #define LEAST_SECONDS_ONCE 0.01
 
 enum {
@@ -32,7 +33,7 @@ enum {
 static const struct {
     double once, repeated;
 } least_shares[STATE_COUNT] = {
-    [STATE_CPU] = {0.01, 0.005},  [STATE_ALLOCATOR] = {0.02, 0.005}, [STATE_LOCK] = {0.05, 0.01},
+    [STATE_CPU] = {0.02, 0.005},  [STATE_ALLOCATOR] = {0.02, 0.005}, [STATE_LOCK] = {0.05, 0.01},
     [STATE_FSYNC] = {0.03, 0.01}, [STATE_WAIT] = {0.03, 0.01},       [STATE_IO] = {0.03, 0.01},
     [STATE_IDLE] = {0.03, 0.01},  [STATE_RUNQUEUE] = {0.15, 0.05},   [STATE_OTHER] = {0.25, 0.05},
 };
@@ -102,7 +103,7 @@ double noise_least_change(const struct noise *noise, enum state state, bool pass
     if (passive || state != STATE_CPU)
         whole = fmax(whole, fmax(account->elapsed[SIDE_A], account->elapsed[SIDE_B]));
     if (!noise->tested)
-        return whole * least_shares[STATE_CPU].once;
+        return whole * LEAST_SHARE_UNTESTED;
     if (!noise->seen_once && noise->paired)
         return whole * least_shares[state].repeated;
     double divisor = fmin(account->divisor[SIDE_A], account->divisor[SIDE_B]);

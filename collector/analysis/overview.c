@@ -9,6 +9,7 @@
 #define NOTABLE_SECONDS 0.02
 #define FEW_SAMPLES 25
 #define NOTABLE_SHARE 0.15 /* of the time that threads were not idle or waiting for each other */
+#define MOST 0.5
 #define CPUS_FILLED 0.7
 
 static void add_ledger(struct overview *overview, const struct run *run, double scale)
@@ -75,12 +76,11 @@ bool overview_fills_its_cpus(const struct overview *overview)
            seconds >= CPUS_FILLED * overview->cpus * overview->elapsed;
 }
 
-static bool is_notable(const struct overview *overview, enum state state)
+static bool is_notable(const struct overview *overview, enum state state, double share)
 {
     const double *ledger = overview->ledger;
     double active = overview->total - ledger[STATE_WAIT] - ledger[STATE_IDLE];
-    return ledger[state] >= NOTABLE_SHARE * active &&
-           ledger[state] * overview->divisor >= NOTABLE_SECONDS;
+    return ledger[state] >= share * active && ledger[state] * overview->divisor >= NOTABLE_SECONDS;
 }
 
 static const char *per_run(const struct overview *overview, enum state state)
@@ -94,17 +94,17 @@ static void warn_of_recording(const struct overview *overview, GPtrArray *warnin
     bool all_wrapped = true;
     for (enum state state = STATE_ALLOCATOR; state <= STATE_IDLE; state++)
         all_wrapped &= run->wrapped_states >> state & 1;
-    if (is_notable(overview, STATE_OTHER))
+    if (is_notable(overview, STATE_OTHER, NOTABLE_SHARE))
         warnings_add(warnings, "unexplained", "%s of thread time is unexplained (other): %s.",
                      per_run(overview, STATE_OTHER),
                      all_wrapped ? "page faults, waits inside libc, or a hypervisor took it"
                                  : "SHIFTPROF_WRAP left some waits untimed");
-    if (is_notable(overview, STATE_RUNQUEUE) && !overview_fills_its_cpus(overview))
+    if (is_notable(overview, STATE_RUNQUEUE, NOTABLE_SHARE) && !overview_fills_its_cpus(overview))
         warnings_add(warnings, "busy_machine",
                      "Threads waited %s for a CPU that this run was not using. Was the machine "
                      "busy?",
                      per_run(overview, STATE_RUNQUEUE));
-    if (is_notable(overview, STATE_CPU) && overview->samples < FEW_SAMPLES)
+    if (is_notable(overview, STATE_CPU, MOST) && overview->samples < FEW_SAMPLES)
         warnings_add(warnings, "few_samples",
                      "Only %s: too few to tell functions apart. Record longer, or more runs.",
                      format_counted(overview->samples, "CPU sample"));

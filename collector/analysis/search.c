@@ -2,11 +2,25 @@
 
 #include "base/each.h"
 
+#include <math.h>
+
+static double syncs_elsewhere(const struct search *search, const struct spot *spot)
+{
+    enum side side = spot->change < 0 ? SIDE_B : SIDE_A;
+    double calls = 0;
+    FOR_EACH (struct entry, entry, search->entries)
+        if (entry->place.call == spot->place.call)
+            calls += fmax(entry->amount[side].calls, 0);
+    return calls - fmax(spot->amount[side].calls, 0);
+}
+
 static struct finding *finding_create(const struct search *search, GPtrArray *entries,
                                       const char *function, struct judgement judgement)
 {
     struct finding *finding = g_new0(struct finding, 1);
     spot_init(&finding->spot, search->account, entries, function);
+    if (finding->spot.place.state == STATE_FSYNC)
+        finding->syncs_elsewhere = syncs_elsewhere(search, &finding->spot);
     finding->low = finding->spot.change - judgement.margin;
     finding->high = finding->spot.change + judgement.margin;
     return finding;

@@ -9,7 +9,8 @@ struct search {
     const struct findings_rules *rules;
     struct findings *findings;
     struct noise noise;
-    GPtrArray *spots; /* arrays of entries: those that may become findings */
+    GPtrArray *entries; /* those that may become findings */
+    GPtrArray *spots;   /* the same, grouped */
 };
 
 /* Makes a finding of the entries, and adds it to `shrank` or `grew`. */

@@ -224,7 +224,7 @@ void search_spread_changes(struct search *search)
 {
     static const enum state states[] = {STATE_CPU, STATE_ALLOCATOR, STATE_LOCK, STATE_FSYNC,
                                         STATE_IO};
-    g_autoptr(GPtrArray) unclaimed = search_unclaimed(search, search->account->entries);
+    g_autoptr(GPtrArray) unclaimed = search_unclaimed(search, search->entries);
     for (size_t i = 0; i < G_N_ELEMENTS(states); i++) {
         g_autoptr(GPtrArray) entries = g_ptr_array_new();
         FOR_EACH (struct entry, entry, unclaimed)

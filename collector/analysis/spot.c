@@ -6,6 +6,9 @@
 #include <math.h>
 #include <string.h>
 
+#define NEARLY_ALL 0.9
+#define NOTABLE 0.1
+
 /* The names of functions that exist only to make a state's wrapped call: Mutex::Lock, zmalloc. */
 static const char *const wrapper_patterns[STATE_COUNT] = {
     [STATE_ALLOCATOR] = "(alloc|free|strdup)[^:]{0,12}$",
@@ -167,7 +170,9 @@ static const void *answer(const struct entry *entry, const void *data)
     case ASPECT_ROLE:
         return entry->role;
     default:
-        return last->runtime && last->function != place->call ? last->function : NULL;
+        return last->runtime && last->function != place->call && last->function != place->function
+                   ? last->function
+                   : NULL;
     }
 }
 
@@ -207,6 +212,14 @@ void spot_name_callers(struct spot *spot, unsigned level)
 {
     g_array_unref(spot->parts[ASPECT_CALLER]);
     spot->parts[ASPECT_CALLER] = find_parts(&(struct question){spot, ASPECT_CALLER, level});
+
+    const char *caller = spot_main_part(spot, ASPECT_CALLER, NEARLY_ALL);
+    double covered = 0;
+    FOR_EACH (struct entry, entry, spot->entries)
+        if (caller && stack_contains(entry->place.stack, caller))
+            covered += entry->amount[SIDE_A].weight + entry->amount[SIDE_B].weight;
+    double whole = spot->amount[SIDE_A].weight + spot->amount[SIDE_B].weight;
+    spot->under = covered >= NEARLY_ALL * whole ? caller : NULL;
 }
 
 static const void *own_path(const struct entry *entry, G_GNUC_UNUSED const void *unused)
@@ -236,6 +249,33 @@ static const struct entry *main_entry(const struct spot *spot)
     return heaviest;
 }
 
+/* Whole runs where the sides' are alike; else enough units for the counts not to be fractions. */
+static void choose_quoting(struct spot *spot, const struct account *account)
+{
+    const double alike = 0.01, enough_calls = 10;
+    double calls = fmax(spot->amount[SIDE_A].calls, spot->amount[SIDE_B].calls);
+    double a = account->divisor[SIDE_A], b = account->divisor[SIDE_B];
+    bool whole_runs = account->basis == BASIS_PER_RUN ||
+                      (account->basis == BASIS_PER_WORK && fabs(b / a - 1) < alike);
+    spot->quoted_basis = whole_runs ? BASIS_PER_RUN : account->basis;
+    if (account->basis == BASIS_PER_WORK)
+        spot->quoted_units = whole_runs ? a : calls < enough_calls ? 1000 : 1;
+}
+
+static const char *find_other_file(const struct spot *spot)
+{
+    enum side side = !heavier_side(spot);
+    if (spot->amount[side].weight < NOTABLE * spot->amount[!side].weight)
+        return NULL;
+    g_autoptr(GPtrArray) files =
+        entries_group(spot->entries, answer, &(struct question){spot, ASPECT_FILE, 0});
+    FOR_EACH (GPtrArray, file, files)
+        if (entries_amount(file, side).weight > spot->amount[side].weight / 2 &&
+            entries_amount(file, !side).weight == 0)
+            return ((struct entry *)file->pdata[0])->place.file;
+    return NULL;
+}
+
 void spot_init(struct spot *spot, const struct account *account, GPtrArray *entries,
                const char *function)
 {
@@ -244,6 +284,7 @@ void spot_init(struct spot *spot, const struct account *account, GPtrArray *entr
         .entries = g_ptr_array_ref(entries),
         .amount = {entries_amount(entries, SIDE_A), entries_amount(entries, SIDE_B)},
         .change = entries_change(entries),
+        .quoted_units = 1,
     };
     const struct entry *entry = main_entry(spot);
     spot->place = entry->place;
@@ -252,10 +293,15 @@ void spot_init(struct spot *spot, const struct account *account, GPtrArray *entr
     spot->in_op = entry->in_op;
     spot->threads = spot->amount[heavier_side(spot)].weight / account->elapsed[heavier_side(spot)];
 
+    spot->other_file = find_other_file(spot);
+    choose_quoting(spot, account);
+
     for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
-        spot->parts[aspect] = find_parts(&(struct question){spot, aspect, 0});
-    if (!function_says_little(function, spot->place.state))
-        g_array_set_size(spot->parts[ASPECT_CALLER], 0);
+        spot->parts[aspect] = aspect == ASPECT_CALLER
+                                  ? g_array_new(false, false, sizeof(struct part))
+                                  : find_parts(&(struct question){spot, aspect, 0});
+    if (function_says_little(function, spot->place.state))
+        spot_name_callers(spot, 0);
     if (spot->place.state == STATE_CPU && entry->place.function != function)
         spot->place.stack = up_to(entry->place.stack, function);
 }

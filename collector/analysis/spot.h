@@ -27,9 +27,13 @@ struct spot {
     struct place place; /* of the call path that counts for most */
     GPtrArray *entries;
     struct amount amount[SIDE_COUNT];
-    double change;               /* B's weight less A's */
-    double threads;              /* how many were here at a time, on the heavier side */
-    bool passive, in_op;         /* as its entries are */
+    double change;           /* B's weight less A's */
+    double threads;          /* how many were here at a time, on the heavier side */
+    double quoted_units;     /* calls are best quoted for this many of the basis's units */
+    enum basis quoted_basis; /* BASIS_PER_RUN if that many make one run */
+    const char *under;       /* the caller that both the time and the change lie under, if named */
+    const char *other_file;  /* the lighter side's main file, if the heavier has no such file */
+    bool passive, in_op;     /* as its entries are */
     GArray *parts[ASPECT_COUNT]; /* struct part, largest first */
 };
 

@@ -65,6 +65,7 @@ struct summary *summary_create(const struct profile *profile)
     summary->working_total = working_total(summary->account);
     summary->waiting = spots_largest(summary->account, is_waiting, MOST_WAITING);
 
+    summary->allocator = allocator_use_of(summary->account, SIDE_A);
     summary->newest = profile->runs->pdata[profile->runs->len - 1];
     summary->threads = threads_busiest_first(summary->newest);
 

@@ -1,6 +1,7 @@
 /* The result of `report`: where one profile's time went, per run. */
 #pragma once
 
+#include "analysis/allocator_use.h"
 #include "analysis/overview.h"
 #include "analysis/spot.h"
 
@@ -10,6 +11,7 @@ struct summary {
     GPtrArray *working;      /* struct spot: the largest that are work, or hold work up */
     double working_total;    /* of all such spots */
     GPtrArray *waiting;      /* struct spot: the largest waits of threads with nothing to do */
+    struct allocator_use allocator;
     const struct run *newest;
     GPtrArray *threads; /* struct thread: the newest run's, the busiest first */
     GPtrArray *warnings;

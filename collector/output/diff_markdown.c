@@ -84,6 +84,7 @@ void diff_print_markdown(const struct comparison *comparison, FILE *out)
     print_paragraph(out, story_headline(comparison));
     print_paragraph(out, story_shift(comparison));
     print_findings(out, comparison);
+    print_paragraph(out, story_allocator(comparison));
     for (unsigned i = 0; i < MIN(comparison->moves->len, MOST_MOVES); i++)
         fprintf(out, "%s- Moved, not saved: %s.\n", i ? "" : "\n",
                 escaped(story_move(comparison->moves->pdata[i])));

@@ -12,7 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define ROW_SHARE 0.04 /* of the largest change, for a finding to earn a row */
+#define ROW_SHARE 0.08 /* of the largest change, for a finding to earn a row */
 
 enum {
     MOST_ROWS = 6,
@@ -79,10 +79,16 @@ static void add_rows(struct table *table, const struct comparison *comparison,
             format_weight(spot->amount[SIDE_B].weight, unit),
             terminal_styled(terminal, style, format_weight_change(spot->change, unit)),
             terminal_styled(terminal, style, text_bar(fabs(spot->change) / largest, BAR_COLUMNS)));
-        const char *details = words_finding_details(finding);
-        if (*details)
-            table_add_note(table, details);
+        table_add_note(table, words_finding_details(finding));
     }
+}
+
+static bool names_an_offset(const GPtrArray *findings, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (function_is_unnamed(words_finding_where(findings->pdata[i])))
+            return true;
+    return false;
 }
 
 static void print_findings(const struct comparison *comparison, unsigned rows,
@@ -105,12 +111,16 @@ static void print_findings(const struct comparison *comparison, unsigned rows,
     terminal_blank_line(terminal);
     table_print(table, terminal);
 
+    const char *offsets = names_an_offset(shrank, less) || names_an_offset(grew, more)
+                              ? "; stripped code goes by its offset"
+                              : "";
     unsigned left_out = shrank->len + grew->len - less - more;
     const char *rest =
         left_out ? name_printf("; %s below", format_counted(left_out, "smaller change")) : "";
-    terminal_paragraph(terminal, HANG, "  %s",
-                       terminal_styled(terminal, STYLE_FAINT,
-                                       name_printf("(%s%s)", story_basis(comparison), rest)));
+    terminal_paragraph(
+        terminal, HANG, "  %s",
+        terminal_styled(terminal, STYLE_FAINT,
+                        name_printf("(%s%s%s)", story_basis(comparison), offsets, rest)));
 }
 
 static void print_moves(const GPtrArray *moves, const struct terminal *terminal)
@@ -155,6 +165,9 @@ static void print_context(const struct comparison *comparison, const struct exte
 {
     struct draft draft;
     draft_open(&draft, terminal);
+    const char *allocator = story_allocator(comparison);
+    if (allocator)
+        terminal_paragraph(&draft.terminal, HANG, "%s", allocator);
     if (extent->moves)
         print_moves(comparison->moves, &draft.terminal);
     if (extent->tail)

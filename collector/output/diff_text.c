@@ -48,10 +48,16 @@ static void print_ledger(const struct comparison *comparison, const struct termi
                        state_meaning(state));
     table_print(table, terminal);
     overview_print_allocations(a, b, terminal);
+    const double *agent = comparison->agent_time;
+    if (agent[SIDE_A] + agent[SIDE_B] > 0)
+        terminal_paragraph(
+            terminal, HANG,
+            "  Of cpu, %s → %s is the profiler's own, and is left out of the findings.",
+            format_duration(agent[SIDE_A]), format_duration(agent[SIDE_B]));
     if (!isnan(comparison->findings.common_factor))
         terminal_paragraph(terminal, HANG,
-                           "  The typical function took %s its CPU time before: a factor that the "
-                           "machine's speed moves too.",
+                           "  A typical function now takes %s the CPU time. The machine's speed "
+                           "alone can move that.",
                            format_factor(comparison->findings.common_factor));
 }
 
@@ -87,7 +93,7 @@ static void add_finding(struct table *table, const struct finding *finding, cons
         reason_words(finding),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(notes); i++)
-        if (notes[i] && *notes[i])
+        if (notes[i])
             table_add_note(table, notes[i]);
 }
 

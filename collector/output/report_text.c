@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define ROW_SHARE 0.005 /* of the work, for a spot to earn a row */
+#define NOTABLE_SHARE 0.05
 
 enum {
     MOST_THREADS = 8,
@@ -18,6 +19,18 @@ enum {
     BAR_COLUMNS = 10,
     HANG = 2,
 };
+
+/* "cpu 52%, lock 47%" */
+static const char *main_states(const double ledger[STATE_COUNT], double total)
+{
+    const double notable = 0.05;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (enum state state = 0; state < STATE_COUNT; state++)
+        if (ledger[state] > notable * total)
+            g_string_append_printf(list, "%s%s %s", list->len ? ", " : "", state_name(state),
+                                   format_share(ledger[state] / total));
+    return name_intern(list->str);
+}
 
 static void print_opening(const struct summary *summary, const struct terminal *terminal)
 {
@@ -29,15 +42,15 @@ static void print_opening(const struct summary *summary, const struct terminal *
         terminal_paragraph(terminal, HANG, "%s%s%s",
                            terminal_styled(terminal, STYLE_STRONG, elapsed), work ? " " : "",
                            work ? work : "");
+    if (profile_is_recording(profile) && overview->total > 0)
+        terminal_paragraph(terminal, HANG, "Thread time: %s (%s).",
+                           format_duration(overview->total),
+                           main_states(overview->ledger, overview->total));
+    const char *contention = words_allocator_lock(summary->allocator);
+    if (contention && overview->ledger[STATE_ALLOCATOR] > NOTABLE_SHARE * summary->working_total)
+        terminal_paragraph(terminal, HANG, "%s.", words_capitalised(contention));
     limit_text_summary(terminal, overview->limit);
     terminal_warnings(terminal, summary->warnings);
-}
-
-static void add_details(struct table *table, const struct spot *spot)
-{
-    const char *details = words_details(spot);
-    if (*details)
-        table_add_note(table, details);
 }
 
 static void print_working(const struct summary *summary, const struct terminal *terminal)
@@ -58,7 +71,7 @@ static void print_working(const struct summary *summary, const struct terminal *
         table_add_row(table, state_name(spot->place.state), words_where(spot),
                       format_weight(weight, profile->unit), format_share(share),
                       text_bar(share, BAR_COLUMNS));
-        add_details(table, spot);
+        table_add_note(table, words_details(spot));
     }
     table_print(table, terminal);
     terminal_paragraph(
@@ -128,18 +141,6 @@ static void print_ops(const GPtrArray *latencies, const struct terminal *termina
     latency_table_print(table, has_marks, terminal);
 }
 
-/* "cpu 52%, lock 47%" */
-static const char *main_states(const struct thread *thread)
-{
-    const double notable = 0.05;
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (enum state state = 0; state < STATE_COUNT; state++)
-        if (thread->ledger[state] > notable * thread->lifetime)
-            g_string_append_printf(list, "%s%s %s", list->len ? ", " : "", state_name(state),
-                                   format_share(thread->ledger[state] / thread->lifetime));
-    return name_intern(list->str);
-}
-
 static void print_threads(const struct summary *summary, const struct terminal *terminal)
 {
     const GPtrArray *threads = summary->threads;
@@ -155,7 +156,8 @@ static void print_threads(const struct summary *summary, const struct terminal *
         const char *name = thread->name ? thread->name : "?";
         table_add_row(table, name_printf("%d", thread->tid),
                       thread->count > 1 ? name_printf("%s ×%u", name, thread->count) : name,
-                      format_duration(thread->lifetime), main_states(thread));
+                      format_duration(thread->lifetime),
+                      main_states(thread->ledger, thread->lifetime));
     }
     table_print(table, terminal);
     if (threads->len > MOST_THREADS)

@@ -6,6 +6,7 @@
 #include "output/terminal.h"
 
 #include <math.h>
+#include <string.h>
 
 #define NEARLY_ALL 0.9
 #define MOST 0.5
@@ -15,13 +16,31 @@
 
 enum {
     FUNCTION_COLUMNS = 40,
-    PART_COLUMNS = 32,
+    BRIEF_COLUMNS = 24,
+    FILE_COLUMNS = 32,
     MOST_PARTS = 3,
+    CALLS_TO_COMPARE = 30, /* fewer say nothing of what a call usually costs */
 };
+
+/* Where the last `count` parts of a qualified name begin. */
+static const char *last_parts(const char *name, unsigned count)
+{
+    int depth = 0;
+    for (const char *at = name + strlen(name); at > name + 1; at--) {
+        depth += (strchr(">)}", at[-1]) != NULL) - (strchr("<({", at[-1]) != NULL);
+        if (depth == 0 && at[-1] == ':' && at[-2] == ':' && --count == 0)
+            return at;
+    }
+    return name;
+}
 
 const char *words_function(const char *function)
 {
-    return text_shorten(function, FUNCTION_COLUMNS);
+    static const char lead[] = "lock in ";
+    if (g_str_has_prefix(function, lead))
+        return name_printf("%s%s", lead, words_function(function + strlen(lead)));
+    bool is_brief = text_width(function) <= BRIEF_COLUMNS;
+    return text_shorten(is_brief ? function : last_parts(function, 2), FUNCTION_COLUMNS);
 }
 
 const char *words_capitalised(const char *text)
@@ -29,9 +48,19 @@ const char *words_capitalised(const char *text)
     return *text ? name_printf("%c%s", g_ascii_toupper(text[0]), text + 1) : text;
 }
 
-static const char *short_part(const struct part *part, enum aspect aspect)
+static const char *part_name(const struct part *part, enum aspect aspect)
 {
-    return text_shorten(part->name, aspect == ASPECT_FILE ? PART_COLUMNS : FUNCTION_COLUMNS);
+    if (aspect == ASPECT_FILE)
+        return text_shorten(part->name, FILE_COLUMNS);
+    const char *name = words_function(part->name);
+    return g_str_has_prefix(name, "lock in ") ? name_printf("a %s", name) : name;
+}
+
+/* "Release", after "Shard::Lookup". */
+static const char *without_class_of(const char *name, const char *first)
+{
+    size_t length = last_parts(first, 1) - first;
+    return strncmp(name, first, length) == 0 ? name + length : name;
 }
 
 /* "store", or "a.db-journal (66%) and a.db (25%)". NULL if no part stands out. */
@@ -41,35 +70,55 @@ static const char *list_parts(const struct spot *spot, enum aspect aspect, bool 
     unsigned count = 0;
     while (count < MIN(spot->parts[aspect]->len, MOST_PARTS) && parts[count].share >= NOTABLE)
         count++;
-    if (count && parts[0].share >= NEARLY_ALL)
-        return short_part(&parts[0], aspect);
-    g_autoptr(GString) list = g_string_new(NULL);
+    const char *first = count ? part_name(&parts[0], aspect) : NULL;
+    if (!count || parts[0].share >= NEARLY_ALL)
+        return first;
+    g_autoptr(GString) list = g_string_new(first);
     for (unsigned i = 0; i < count; i++) {
-        g_string_append(list, i == 0 ? "" : i + 1 == count ? " and " : ", ");
-        g_string_append(list, short_part(&parts[i], aspect));
+        if (i)
+            g_string_append_printf(list, "%s%s", i + 1 == count ? " and " : ", ",
+                                   without_class_of(part_name(&parts[i], aspect), first));
         if (with_shares)
             g_string_append_printf(list, " (%s)", format_share(parts[i].share));
     }
-    return count ? name_intern(list->str) : NULL;
+    return name_intern(list->str);
 }
 
+/* A stripped function that makes a wrapped call is better known by that call. */
 const char *words_where(const struct spot *spot)
 {
-    const char *function = words_function(spot->place.function);
-    const char *caller = spot_main_part(spot, ASPECT_CALLER, NEARLY_ALL);
-    return caller ? name_printf("%s under %s", function, words_function(caller)) : function;
+    const char *function = spot->place.function;
+    const char *call = spot_main_part(spot, ASPECT_CALL, NEARLY_ALL);
+    if (!spot->under)
+        return words_function(function);
+    return name_printf("%s under %s",
+                       call && function_is_unnamed(function) ? call : words_function(function),
+                       words_function(spot->under));
 }
 
 const char *words_finding_where(const struct finding *finding)
 {
     const struct spot *spot = &finding->spot;
-    if (finding->scope == FINDING_OWN || spot->place.function[0] == '[' ||
-        spot_main_part(spot, ASPECT_FUNCTION, NEARLY_ALL) == spot->place.function)
+    const char *function = spot->place.function;
+    const char *only = spot_main_part(spot, ASPECT_FUNCTION, NEARLY_ALL);
+    if (finding->scope == FINDING_OWN || only == function)
         return words_where(spot);
-    return name_printf("%s and its callees", words_function(spot->place.function));
+    if (only)
+        return name_printf("%s under %s", words_function(only), words_function(function));
+    if (words_finding_is_general(finding))
+        return name_intern("functions in general");
+    if (function_is_unnamed(function))
+        return name_printf("functions under %s", words_function(function));
+    return name_printf("%s and its callees", words_function(function));
 }
 
-static const char *kind_of_time(const struct spot *spot)
+bool words_finding_is_general(const struct finding *finding)
+{
+    const struct spot *spot = &finding->spot;
+    return finding->scope == FINDING_COMMON && !spot_main_part(spot, ASPECT_FUNCTION, NEARLY_ALL);
+}
+
+const char *words_state(enum state state)
 {
     static const char *const kinds[STATE_COUNT] = {
         [STATE_CPU] = "CPU time",           [STATE_ALLOCATOR] = "allocator time",
@@ -78,10 +127,23 @@ static const char *kind_of_time(const struct spot *spot)
         [STATE_IDLE] = "idle time",         [STATE_RUNQUEUE] = "waiting for a CPU",
         [STATE_OTHER] = "unexplained time",
     };
+    return kinds[state];
+}
+
+const char *words_allocator_lock(struct allocator_use use)
+{
+    if (!(use.in_own_lock >= NOTABLE))
+        return NULL;
+    return name_printf("threads contended for the allocator's own lock, which was %s of its time%s",
+                       format_share(use.in_own_lock), use.on_cpu > MOST ? ", mostly on a CPU" : "");
+}
+
+static const char *kind_of_time(const struct spot *spot)
+{
     enum state state = spot->place.state;
     const char *call = spot_main_part(spot, ASPECT_CALL, NEARLY_ALL);
     return call && (state == STATE_FSYNC || state == STATE_IO) ? name_printf("%s time", call)
-                                                               : kinds[state];
+                                                               : words_state(state);
 }
 
 const char *words_activity(const struct spot *spot)
@@ -104,9 +166,15 @@ static void add_clause(GString *text, const char *lead, const char *clause)
 static void add_circumstances(GString *text, const struct spot *spot)
 {
     bool is_lock = spot->place.state == STATE_LOCK;
+    if (!spot->under)
+        add_clause(text, "called from ", list_parts(spot, ASPECT_CALLER, true));
     const char *lock = list_parts(spot, ASPECT_LOCK, true);
     const char *peer = list_parts(spot, ASPECT_PEER, true);
-    add_clause(text, "on ", list_parts(spot, ASPECT_FILE, true));
+    const char *files = list_parts(spot, ASPECT_FILE, true);
+    add_clause(text, "on ", files);
+    if (files && spot->other_file)
+        g_string_append_printf(text, ", %s on %s", spot->change < 0 ? "now" : "formerly",
+                               text_shorten(spot->other_file, FILE_COLUMNS));
     add_clause(text, is_lock ? "behind " : "for ", lock);
     if (peer)
         g_string_append_printf(text, "%s%s by %s",
@@ -114,27 +182,35 @@ static void add_circumstances(GString *text, const struct spot *spot)
                                : text->len ? "; "
                                            : "",
                                is_lock ? "held" : "woken", peer);
-    if (!spot_main_part(spot, ASPECT_CALLER, NEARLY_ALL))
-        add_clause(text, "called from ", list_parts(spot, ASPECT_CALLER, true));
     const char *inside = spot_main_part(spot, ASPECT_INSIDE, MOST);
     add_clause(text, "mostly inside ", inside ? words_function(inside) : NULL);
     if (spot->amount[SIDE_A].still_waiting || spot->amount[SIDE_B].still_waiting)
         add_clause(text, "", "still waiting when the recording ended");
 }
 
-static const char *marked(const struct amount *amount, const char *number)
+/* An estimate is marked, and given to two digits. */
+static const char *call_count(const struct spot *spot, enum side side)
 {
-    return amount->calls_estimated ? name_printf("~%s", number) : number;
-}
-
-static const char *call_count(const struct amount *amount)
-{
-    return marked(amount, format_count(fmax(amount->calls, 0)));
+    double calls = fmax(spot->amount[side].calls, 0) * spot->quoted_units;
+    if (!spot->amount[side].calls_estimated || calls == 0)
+        return format_count(calls);
+    double step = pow(10, floor(log10(calls)) - 1);
+    return name_printf("~%s", format_count(round(calls / step) * step));
 }
 
 static const char *call_cost(const struct amount *amount)
 {
-    return marked(amount, format_duration(amount->weight / amount->calls));
+    return name_printf("%s%s", amount->calls_estimated ? "~" : "",
+                       format_duration(amount->weight / amount->calls));
+}
+
+static const char *quoted_for(const struct spot *spot)
+{
+    if (spot->quoted_basis == BASIS_PER_RUN)
+        return "";
+    if (spot->quoted_units > 1)
+        return name_printf(" per %s units", format_count(spot->quoted_units));
+    return spot->quoted_basis == BASIS_PER_WORK ? " per unit" : " a second";
 }
 
 /* "fdatasync calls", or for the states whose calls all do the same, "waits". */
@@ -148,20 +224,15 @@ static const char *call_noun(const struct spot *spot, bool plural)
                                             : name_printf("call%s", ending);
 }
 
-static const char *calls_and_cost(const struct spot *spot, const struct amount *amount)
-{
-    if (!(amount->calls > 0))
-        return NULL;
-    if (amount->calls == 1)
-        return name_printf("1 %s", call_noun(spot, false));
-    return name_printf("%s %s of %s each", call_count(amount), call_noun(spot, true),
-                       call_cost(amount));
-}
-
 const char *words_details(const struct spot *spot)
 {
+    const struct amount *amount = &spot->amount[SIDE_A];
     g_autoptr(GString) text = g_string_new(NULL);
-    add_clause(text, "", calls_and_cost(spot, &spot->amount[SIDE_A]));
+    if (amount->calls == 1)
+        g_string_printf(text, "1 %s", call_noun(spot, false));
+    else if (amount->calls > 0)
+        g_string_printf(text, "%s %s of %s each", call_count(spot, SIDE_A), call_noun(spot, true),
+                        call_cost(amount));
     add_circumstances(text, spot);
     return name_intern(text->str);
 }
@@ -171,38 +242,48 @@ static const char *by_ratio(double ratio, double same, const char *const words[3
     return words[ratio * same < 1 ? 0 : ratio > same ? 2 : 1];
 }
 
-static const char *change_in_calls(const struct spot *spot)
+static const char *change_in_count(const struct finding *finding)
 {
-    static const char *const counts[] = {"fewer", "as many", "more"};
-    static const char *const costs[] = {"faster", "about as long", "slower"};
+    static const char *const words[] = {"fewer", "as many", "more"};
+    const struct spot *spot = &finding->spot;
     const struct amount *a = &spot->amount[SIDE_A], *b = &spot->amount[SIDE_B];
-    if (!(a->calls > 0 && b->calls > 0)) {
-        const char *calls = calls_and_cost(spot, a->calls > 0 ? a : b);
-        if (!calls)
-            return NULL;
-        return name_printf(a->calls > 0 ? "%s before, none after" : "%s, and none before", calls);
-    }
-    double more = b->calls / a->calls, slower = b->weight / a->weight / more;
     double same = a->calls_estimated || b->calls_estimated ? SAME_ESTIMATE : SAME_COUNT;
-    const char *before = call_count(a), *after = call_count(b);
-    const char *count =
-        name_printf("%s %s (%s)", by_ratio(more, same, counts), call_noun(spot, true),
-                    before == after ? before : name_printf("%s → %s", before, after));
-    if (!(a->weight > 0 && b->weight > 0))
-        return count;
-    return name_printf("%s, each %s (%s → %s)", count, by_ratio(slower, SAME_ESTIMATE, costs),
-                       call_cost(a), call_cost(b));
+    const char *before = call_count(spot, SIDE_A), *after = call_count(spot, SIDE_B);
+    const char *elsewhere = "";
+    if (!(a->calls > 0 && b->calls > 0) && finding->syncs_elsewhere > 0)
+        elsewhere = name_printf(", with %s elsewhere%s",
+                                format_count(finding->syncs_elsewhere * spot->quoted_units),
+                                spot->change < 0 ? "" : " before");
+    return name_printf(
+        "%s %s (%s%s%s)", by_ratio(fmax(b->calls, 0) / fmax(a->calls, 0), same, words),
+        call_noun(spot, true), before == after ? before : name_printf("%s → %s", before, after),
+        quoted_for(spot), elsewhere);
+}
+
+static const char *change_in_cost(const struct spot *spot)
+{
+    static const char *const words[] = {"faster", "about as long", "slower"};
+    const struct amount *a = &spot->amount[SIDE_A], *b = &spot->amount[SIDE_B];
+    const struct amount *heavier = spot->change < 0 ? a : b;
+    double fewest = fmin(fmax(a->calls, 0), fmax(b->calls, 0)), most = fmax(a->calls, b->calls);
+    bool comparable = fewest * spot->quoted_units >= CALLS_TO_COMPARE || fewest > most / 2;
+    if (!comparable || !(a->weight > 0 && b->weight > 0))
+        return heavier->calls > 0 ? name_printf(", %s each", call_cost(heavier)) : "";
+    double slower = (b->weight / b->calls) / (a->weight / a->calls);
+    return name_printf(", each %s (%s → %s)", by_ratio(slower, SAME_ESTIMATE, words), call_cost(a),
+                       call_cost(b));
 }
 
 const char *words_finding_details(const struct finding *finding)
 {
     const struct spot *spot = &finding->spot;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (finding->scope == FINDING_COMMON)
-        add_clause(text, "", "its functions changed together, by about the same factor");
-    add_clause(text, "", change_in_calls(spot));
-    if (spot_main_part(spot, ASPECT_FUNCTION, NEARLY_ALL) != spot->place.function)
-        add_clause(text, "most in ", list_parts(spot, ASPECT_FUNCTION, true));
+    if (words_finding_is_general(finding))
+        add_clause(text, "", "all by about the same factor");
+    if (spot->amount[SIDE_A].calls > 0 || spot->amount[SIDE_B].calls > 0)
+        add_clause(text, change_in_count(finding), change_in_cost(spot));
+    if (!spot_main_part(spot, ASPECT_FUNCTION, NEARLY_ALL))
+        add_clause(text, "led by ", list_parts(spot, ASPECT_FUNCTION, true));
     add_circumstances(text, spot);
     return name_intern(text->str);
 }

@@ -1,15 +1,25 @@
 /* A spot in words, alike in every report. Each result is a name (base/name.h). */
 #pragma once
 
+#include "analysis/allocator_use.h"
 #include "analysis/findings.h"
 #include "analysis/latency.h"
 
-/* A function's name, short enough for a sentence. */
+/* A function's or lock's name, short enough for a sentence. */
 const char *words_function(const char *function);
 
 /* For a table: "store", "Mutex::Lock under Cache::Lookup". */
 const char *words_where(const struct spot *spot);
 const char *words_finding_where(const struct finding *finding);
+
+/* Whether it is about CPU time as a whole, more than about any function. */
+bool words_finding_is_general(const struct finding *finding);
+
+/* "CPU time", "lock waiting" */
+const char *words_state(enum state state);
+
+/* That threads fought over the allocator's own lock, or NULL if they hardly did. */
+const char *words_allocator_lock(struct allocator_use use);
 
 /* For a sentence: "lock waiting in store", "fdatasync time under sqlite3_step". */
 const char *words_activity(const struct spot *spot);

@@ -10,8 +10,16 @@
 
 #define WORTH_A_FACTOR 1.5
 #define NAMED_SHARE 0.8 /* of a saving, that the places named in a sentence should cover */
-#define MOVED_SHARE 0.5
+#define NEARLY_ALL 0.93
+#define MOST 0.5
+#define NOTABLE_CHANGE 0.1
+#define SAME_COUNT 0.02
 #define MORE_THAN_ALL 1.1
+
+static bool is_in_seconds(const struct comparison *comparison)
+{
+    return strcmp(comparison->unit, "seconds") == 0;
+}
 
 static const char *metric_words(const struct outcome *outcome)
 {
@@ -39,9 +47,8 @@ const char *story_outcome(const struct comparison *comparison)
         return sizes(metric_words(outcome), outcome->mean[SIDE_A], outcome->mean[SIDE_B], "seconds",
                      true);
     const double *work = comparison->account->work;
-    const char *what = strcmp(comparison->unit, "seconds") == 0
-                           ? "Time at work"
-                           : name_printf("Total %s", comparison->unit);
+    const char *what =
+        is_in_seconds(comparison) ? "Time at work" : name_printf("Total %s", comparison->unit);
     return sizes(name_printf("%s %s", what, basis_phrase(comparison->basis)), work[SIDE_A],
                  work[SIDE_B], comparison->unit, false);
 }
@@ -76,11 +83,11 @@ const char *story_evidence(const struct comparison *comparison)
                    ? "Spans of time have no outcome of their own: give their work with --work A,B."
                    : "These inputs do not say how long the program took.";
     if (isnan(outcome->low))
-        return name_printf("One run%s cannot rule out noise; for that, use shiftprof ab%s.",
+        return name_printf("One run%s cannot rule out noise; %s can.",
                            outcome->values[SIDE_A]->len == outcome->values[SIDE_B]->len
                                ? " a side"
                                : " on one side",
-                           comparison->experiment ? " with more --runs" : "");
+                           comparison->experiment ? "more --runs" : "shiftprof ab");
     const char *within = outcome->verdict == VERDICT_UNCHANGED
                              ? name_printf(": within ±%s", format_share(outcome->min_effect))
                              : "";
@@ -111,40 +118,77 @@ static const struct spot *spot_at(const GPtrArray *findings, unsigned index)
 static const char *finding_activity(const struct comparison *comparison,
                                     const struct finding *finding)
 {
-    if (strcmp(comparison->unit, "seconds") != 0)
-        return name_printf("the cost of %s", words_finding_where(finding));
-    if (finding->scope == FINDING_COMMON &&
-        !spot_main_part(&finding->spot, ASPECT_FUNCTION, NAMED_SHARE))
-        return "CPU time in general";
-    return words_activity(&finding->spot);
+    if (!is_in_seconds(comparison))
+        return name_printf("in %s", words_finding_where(finding));
+    return words_finding_is_general(finding) ? "CPU time in general"
+                                             : words_activity(&finding->spot);
 }
 
-static bool are_all_cpu(const GPtrArray *findings)
+/* The state that nearly all of these findings share, or STATE_COUNT. */
+static enum state shared_state(const GPtrArray *findings, double sum)
 {
+    enum state state = spot_at(findings, 0)->place.state;
+    double covered = 0;
     FOR_EACH (struct finding, finding, findings)
-        if (finding->spot.place.state != STATE_CPU)
-            return false;
-    return true;
+        covered += finding->spot.place.state == state ? fabs(finding->spot.change) : 0;
+    return covered >= NAMED_SHARE * sum ? state : STATE_COUNT;
 }
 
-/* Names as few of the findings as cover most of their sum. */
-static const char *activities(const struct comparison *comparison, const GPtrArray *findings,
-                              double sum, const char *under)
+/* Some findings in a few words, and how much of their sum those words cover. */
+struct gist {
+    const char *words;
+    double share;
+};
+
+static struct gist gist_by_name(const struct comparison *comparison, const GPtrArray *findings,
+                                double sum)
 {
-    const char *first = finding_activity(comparison, findings->pdata[0]);
-    double covered = fabs(spot_at(findings, 0)->change);
-    if (covered >= NAMED_SHARE * sum)
-        return name_printf("%s%s", first, covered < 0.95 * sum ? ", and a little elsewhere," : "");
-    covered += fabs(spot_at(findings, 1)->change);
+    const char *first = finding_activity(comparison, findings->pdata[0]), *second = NULL;
+    double of_first = 0, of_second = 0;
+    FOR_EACH (struct finding, finding, findings) {
+        const char *activity = finding_activity(comparison, finding);
+        second = !second && activity != first ? activity : second;
+        of_first += activity == first ? fabs(finding->spot.change) / sum : 0;
+        of_second += activity == second ? fabs(finding->spot.change) / sum : 0;
+    }
+    if (of_first >= NAMED_SHARE || !second)
+        return (struct gist){first, of_first};
+    const char *kind = name_printf("%s ", words_state(spot_at(findings, 0)->place.state));
+    if (g_str_has_prefix(first, kind) && g_str_has_prefix(second, kind))
+        second += strlen(kind);
+    return (struct gist){name_printf("%s and %s", first, second), of_first + of_second};
+}
+
+/* By the names of one or two if they cover most, and else by what they have in common. */
+static struct gist gist_of(const struct comparison *comparison, const GPtrArray *findings,
+                           double sum, const char *under)
+{
+    struct gist gist = gist_by_name(comparison, findings, sum);
+    enum state state = shared_state(findings, sum);
+    if (gist.share >= NAMED_SHARE || state == STATE_COUNT || !is_in_seconds(comparison))
+        return gist;
     bool has_place = under && !function_is_unnamed(under) && strcmp(under, "main") != 0;
-    if (findings->len > 2 && has_place && are_all_cpu(findings) &&
-        strcmp(comparison->unit, "seconds") == 0)
-        return name_printf("CPU time in %u places under %s", findings->len, words_function(under));
-    const char *second = finding_activity(comparison, findings->pdata[1]);
-    if (findings->len == 2)
-        return name_printf("%s and %s", first, second);
-    return name_printf("%s, %s and %s", first, second,
-                       format_counted(findings->len - 2, "smaller item"));
+    const char *place =
+        has_place ? name_printf("under %s", words_function(under)) : "in several places";
+    return (struct gist){name_printf("%s %s", words_state(state), place), NAMED_SHARE};
+}
+
+/* What follows an amount: " of CPU time in parse", ", mostly fsync time in commit". */
+static const char *after_amount(struct gist gist)
+{
+    if (gist.share >= NEARLY_ALL)
+        return name_printf(" %s%s", g_str_has_prefix(gist.words, "in ") ? "" : "of ", gist.words);
+    return name_printf(", %s %s", gist.share > MOST ? "mostly" : "partly", gist.words);
+}
+
+/* What follows "came back": " as lock waiting in store". */
+static const char *after_came_back(struct gist gist)
+{
+    const char *extent = gist.share >= NEARLY_ALL ? ""
+                         : gist.share > MOST      ? ", mostly"
+                                                  : ", partly";
+    return name_printf("%s %s%s", extent, g_str_has_prefix(gist.words, "in ") ? "" : "as ",
+                       gist.words);
 }
 
 /* Work that grows squeezes out waiting. That is a cost absorbed, not a saving lost. */
@@ -168,7 +212,7 @@ const char *story_headline(const struct comparison *comparison)
             return "No one place changed beyond noise.";
         return findings->tested ? "Nothing changed beyond noise." : "Nothing changed by much.";
     }
-    if (!(findings->reappeared_share >= MOVED_SHARE) || is_absorbed_cost(findings))
+    if (!(findings->reappeared_share >= MOST) || is_absorbed_cost(findings))
         return NULL;
     return "The bottleneck moved.";
 }
@@ -176,57 +220,92 @@ const char *story_headline(const struct comparison *comparison)
 static const char *no_findings(const struct comparison *comparison)
 {
     const struct findings *findings = &comparison->findings;
-    if (!findings->tested || !findings->sites_tested)
+    enum state state = comparison->most_changed;
+    double a = comparison->sides[SIDE_A].ledger[state], b = comparison->sides[SIDE_B].ledger[state];
+    double change = comparison->outcome.change;
+    bool needs_explaining = fabs(change) >= NOTABLE_CHANGE ||
+                            comparison->outcome.verdict == VERDICT_FASTER ||
+                            comparison->outcome.verdict == VERDICT_SLOWER;
+    if (!findings->tested || !comparison->account->entries->len)
         return NULL;
-    const char *tested =
-        name_printf("%s compared.",
-                    findings->sites_tested == 1
-                        ? "The one place that matters was"
-                        : name_printf("The %u places that matter were", findings->sites_tested));
-    if (!findings->seen_once)
-        return tested;
-    return name_printf("%s One run a side shows only large changes.", tested);
+    if (needs_explaining && (b - a) * change > 0)
+        return name_printf("The largest difference is in %s, %s → %s; more runs would show whether "
+                           "it is real, and where.",
+                           words_state(state), format_duration(a), format_duration(b));
+    return findings->seen_once ? "With one run a side, only large changes can be seen." : NULL;
 }
 
 static const char *amount(const struct comparison *comparison, double weight)
 {
     const char *size = format_weight(weight, comparison->unit);
-    if (comparison->basis == BASIS_PER_RUN)
-        return size;
-    return name_printf("%s %s", size, basis_phrase(comparison->basis));
+    bool names_unit = is_in_seconds(comparison) || strcmp(comparison->unit, "bytes") == 0;
+    return names_unit ? size : name_printf("%s %s", size, comparison->unit);
 }
 
 const char *story_shift(const struct comparison *comparison)
 {
     const struct findings *findings = &comparison->findings;
-    const char *less = NULL, *more = NULL;
+    struct gist less = {0}, more = {0};
     if (findings->shrank->len)
-        less = activities(comparison, findings->shrank, findings->saved, findings->shrank_under);
+        less = gist_of(comparison, findings->shrank, findings->saved, findings->shrank_under);
     if (findings->grew->len)
-        more = activities(comparison, findings->grew, findings->added, findings->grew_under);
-    if (!less && !more)
+        more = gist_of(comparison, findings->grew, findings->added, findings->grew_under);
+    if (!less.words && !more.words)
         return no_findings(comparison);
 
-    if (!less || is_absorbed_cost(findings)) {
-        const char *offset = less ? name_printf("Less %s made up for %s of that.", less,
-                                                format_share(1 / findings->reappeared_share))
-                                  : "Nothing shrank to make up for it.";
-        return name_printf("Cost: %s of %s. %s", amount(comparison, findings->added), more, offset);
+    const char *subject =
+        comparison->basis == BASIS_PER_RUN
+            ? "The change"
+            : name_printf("%s, the change", words_capitalised(basis_phrase(comparison->basis)));
+    if (!less.words || is_absorbed_cost(findings)) {
+        const char *offset = less.words ? name_printf("Less %s made up for %s of that.", less.words,
+                                                      format_share(1 / findings->reappeared_share))
+                                        : "Nothing shrank to make up for it.";
+        return name_printf("%s cost %s%s. %s", subject, amount(comparison, findings->added),
+                           after_amount(more), offset);
     }
-    const char *saving = name_printf("Saved: %s of %s.", amount(comparison, findings->saved), less);
-    if (!more)
-        return name_printf("%s None of it came back elsewhere.", saving);
-    if (findings->reappeared_share > MORE_THAN_ALL)
-        return name_printf("%s More than that, %s, came back as %s.", saving,
-                           format_weight(findings->added, comparison->unit), more);
-    return name_printf("%s %s of it came back as %s.", saving,
-                       format_share(findings->reappeared_share), more);
+    const char *saving = name_printf("%s saved %s%s", subject, amount(comparison, findings->saved),
+                                     after_amount(less));
+    if (!more.words)
+        return name_printf("%s. None of it came back elsewhere.", saving);
+    if (more.words == less.words)
+        more.words = "in other code there";
+    if (findings->reappeared_share > 1)
+        return name_printf("%s, but all of it%s (%s) came back%s.", saving,
+                           findings->reappeared_share > MORE_THAN_ALL ? " and more" : "",
+                           format_share(findings->reappeared_share), after_came_back(more));
+    return name_printf("%s, %s %s of it came back%s.", saving,
+                       findings->reappeared_share >= MOST ? "but" : "and",
+                       format_share(findings->reappeared_share), after_came_back(more));
+}
+
+static bool leads_with_allocator(const GPtrArray *findings)
+{
+    return findings->len && spot_at(findings, 0)->place.state == STATE_ALLOCATOR;
+}
+
+const char *story_allocator(const struct comparison *comparison)
+{
+    bool grew = leads_with_allocator(comparison->findings.grew);
+    double a = comparison->sides[SIDE_A].allocations, b = comparison->sides[SIDE_B].allocations;
+    if (!(grew || leads_with_allocator(comparison->findings.shrank)) || isnan(a + b))
+        return NULL;
+    const char *contention = words_allocator_lock(comparison->allocator[grew ? SIDE_B : SIDE_A]);
+    return name_printf(
+        "Allocations%s: %s (%s → %s).%s",
+        comparison->basis == BASIS_PER_RUN ? ""
+                                           : name_printf(" %s", basis_phrase(comparison->basis)),
+        fabs(b / a - 1) < SAME_COUNT ? "as many as before"
+        : b < a                      ? "fewer"
+                                     : "more",
+        format_count(a), format_count(b),
+        contention ? name_printf(" %s, %s.", grew ? "Now" : "Before", contention) : "");
 }
 
 const char *story_basis(const struct comparison *comparison)
 {
     const struct findings *findings = &comparison->findings;
-    const char *what = strcmp(comparison->unit, "seconds") == 0 ? "thread time" : comparison->unit;
+    const char *what = is_in_seconds(comparison) ? "thread time" : comparison->unit;
     const char *caveat = !findings->tested     ? ", untested"
                          : findings->seen_once ? ", seen once"
                                                : "";

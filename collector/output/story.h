@@ -19,6 +19,9 @@ const char *story_headline(const struct comparison *comparison);
 /* What shrank, what grew, and how much of the saving came back. */
 const char *story_shift(const struct comparison *comparison);
 
+/* Where the allocator leads the findings: whether it was called more, or contended. */
+const char *story_allocator(const struct comparison *comparison);
+
 /* What the findings' figures are: "thread time per run, seen once". */
 const char *story_basis(const struct comparison *comparison);
 

@@ -53,10 +53,25 @@ void table_add_cells(struct table *table, enum style style, const char *const *c
     g_ptr_array_add(table->rows, g_memdup2(&row, sizeof row));
 }
 
+static void add_note_line(struct table *table, GString *line)
+{
+    struct row row = {.note = g_strdup(line->str)};
+    g_ptr_array_add(table->rows, g_memdup2(&row, sizeof row));
+    g_string_truncate(line, 0);
+}
+
 void table_add_note(struct table *table, const char *text)
 {
-    struct row row = {.note = g_strdup(text)};
-    g_ptr_array_add(table->rows, g_memdup2(&row, sizeof row));
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_auto(GStrv) clauses = g_strsplit(text, "; ", -1);
+    for (char **clause = clauses; *clause; clause++) {
+        unsigned width = NOTE_INDENT + text_width(line->str) + strlen("; ") + text_width(*clause);
+        if (line->len && width > TERMINAL_COLUMNS)
+            add_note_line(table, line);
+        g_string_append_printf(line, "%s%s", line->len ? "; " : "", *clause);
+    }
+    if (line->len)
+        add_note_line(table, line);
 }
 
 /* Takes a column at a time from the widest names, until the table fits or none can spare one. */

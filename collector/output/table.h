@@ -23,7 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_destroy)
     (const char *const[]){__VA_ARGS__}, sizeof(const char *const[]){__VA_ARGS__} / sizeof(char *)
 void table_add_cells(struct table *table, enum style style, const char *const *cells, size_t count);
 
-/* Text under the last row, indented, that runs across the columns. */
+/* Text under the last row, indented, that runs across the columns. A long one is broken
+ * between its clauses, at "; ". An empty one is left out. */
 void table_add_note(struct table *table, const char *text);
 
 void table_print(const struct table *table, const struct terminal *terminal);

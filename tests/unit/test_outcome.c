@@ -128,7 +128,7 @@ TEST(unlike_conditions_are_named)
     b->cpus = 4;
     run_set_fact(a, "compiler", "GNU C17 12.2.0 -g -O2");
     run_set_fact(b, "compiler", "GNU C17 12.2.0 -g");
-    run_set_fact(b, "MALLOC_ARENA_MAX", "1");
+    run_set_fact(b, "environment", "MALLOC_ARENA_MAX=1");
     assert_string_equal(pair_warnings(pair), "different_work different_cpus different_parallelism "
                                              "different_settings debug_build");
 }

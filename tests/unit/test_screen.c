@@ -67,7 +67,7 @@ TEST(stripped_code_is_placed_under_a_name_and_estimates_are_marked)
     site_at(run_from_text(pair->b, "main fsync %s 0.008", path), 0)->calls = 8;
     const char *text = prose(pair);
     assert_contains(text, "fdatasync time under db_step");
-    assert_contains(text, "fewer fdatasync calls (~1,000 → 8)");
+    assert_contains(text, "fewer fdatasync calls (~1,000 → 8), ~1.00 ms each");
     assert_contains(text, "on a.db-journal");
 }
 
