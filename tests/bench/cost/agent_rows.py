@@ -94,7 +94,7 @@ def growth(plan: Plan) -> None:
         return disk_bytes(plan.lab.directory / "out")
 
     for tool in plan.tools:
-        if tool not in (BARE, "heaptrack"):  # which does not sample
+        if tool not in (BARE, "heaptrack"):  # heaptrack takes no samples
             rate = (size_after(tool, 6) - size_after(tool, 1)) / 5 / 1000
             print_result(tool, [rate], "{:.1f} KB", 8 if tool == SHIFTPROF else None)
 
@@ -107,7 +107,7 @@ def fsync(plan: Plan) -> None:
 
         def latency(side: str) -> float:
             tool, out = (SHIFTPROF, f"{elsewhere}/out") if side == in_memory else (side, "out")
-            return plan.lab.run_workload(tool, "fsync", "1500", out=out).number()
+            return plan.lab.run_workload(tool, "fsync", "1000", out=out).number()
 
         figures = interleave(plan, [BARE, SHIFTPROF, in_memory], latency).values
     for label, side, base in (

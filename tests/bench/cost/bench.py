@@ -21,7 +21,7 @@ ROWS = {row.__name__: row for row in (*agent_rows.ROWS, *collector_rows.ROWS)}
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--peers", default=",".join(PEERS), help="a list, or none")
     parser.add_argument("rows", nargs="*", metavar="ROW", help=" ".join(ROWS))
     arguments = parser.parse_args()

@@ -29,25 +29,27 @@ def diff(plan: Plan) -> None:
         print_result(prepare.__name__, seconds, "{:.3f} s", 0.2)
 
 
+def has_wrapped(lab: Lab, run: str) -> bool:
+    return '"wrapped"' in lab.run([lab.collector, "report", "--json", run], limit=60).output
+
+
 def fill_dump(lab: Lab, out: str, size: int) -> None:
-    """Records short sleeps on 4,096 call paths until a dump limited to `size` is full."""
-    command, settings = lab.under(SHIFTPROF, [lab.workload, "fill", "16"], out)
+    """Records short sleeps on 4,096 call paths until the ring of a dump of that size wraps."""
+    command, settings = lab.under(SHIFTPROF, [lab.workload, "fill", "64"], out)
     settings["SHIFTPROF_SIZE"] = str(size)
     with lab.started(command, settings, SECONDS_TO_FILL) as process:
-        before, now = -1, 0
-        while now > before and now < 0.98 * size:
+        while disk_bytes(lab.directory / out) < size / 2 or not has_wrapped(lab, out):
             time.sleep(1)
-            before, now = now, disk_bytes(lab.directory / out)
+            if process.poll() is not None:
+                raise Failure(f"the dump was not full after {SECONDS_TO_FILL} s")
         process.communicate()
-    if process.returncode != 0:
-        raise Failure(f"{now / MIB:.0f} MiB were written when the program ended")
 
 
 def full(plan: Plan) -> None:
     """diff of two full 64 MiB dumps (one, read twice): from their totals, then from every event"""
     fill_dump(plan.lab, "full", 64 * MIB)
     print_result("size", [disk_bytes(plan.lab.directory / "full") / MIB], "{:.0f} MiB")
-    for label in ("diff", "diff --range 1s.."):
+    for label in ("diff", "diff --range -1h.."):
         options = label.split()[1:]
         rounds = range(min(plan.rounds, MOST_ROUNDS_IF_SLOW))
         seconds, peaks = zip(*[time_diff(plan.lab, *options, "full", "full") for _ in rounds])
@@ -66,14 +68,16 @@ def print_scaling(plan: Plan, what: str, small: str, large: str, *options: str) 
 
 
 def scaling(plan: Plan) -> None:
-    """diff with ten times the threads or processes (200, 2,000) or events (2, 20 MiB)"""
+    """diff with ten times the threads or processes (200, 2,000) or events (6.4, 64 MiB)"""
     for what in ("threads", "processes"):
         plan.lab.run_workload(SHIFTPROF, what, "200", out="few")
         plan.lab.run_workload(SHIFTPROF, what, "2000", out="many")
         print_scaling(plan, what, "few", "many")
-    fill_dump(plan.lab, "few", 2 * MIB)
-    fill_dump(plan.lab, "many", 20 * MIB)
-    print_scaling(plan, "events", "few", "many", "--range", "0.5s..")
+    fill_dump(plan.lab, "few", 64 * MIB // 10)
+    fill_dump(plan.lab, "many", 64 * MIB)
+    few, many = (disk_bytes(plan.lab.directory / run) for run in ("few", "many"))
+    print_result("events, size of dump", [many / few], "x{:.1f}")
+    print_scaling(plan, "events", "few", "many", "--range", "-1h..")
 
 
 ROWS = (diff, full, scaling)

@@ -16,7 +16,7 @@ from pathlib import Path
 BARE = "bare"
 SHIFTPROF = "shiftprof"
 PEERS = ("gperftools", "gprofng", "heaptrack")
-SECONDS_ALLOWED = 20
+SECONDS_ALLOWED = 8
 PATH = "/usr/bin:/bin"
 
 Launch = tuple[list[str], dict[str, str]]
@@ -143,4 +143,4 @@ class Lab:
         return Usage(seconds, output)
 
     def run_workload(self, tool: str, *arguments: str, out: str = "out") -> Usage:
-        return self.run(*self.under(tool, [self.workload, *arguments], out))
+        return self.run(*self.under(tool, [self.workload, *arguments], out), limit=30)

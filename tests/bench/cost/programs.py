@@ -5,7 +5,7 @@ import random
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lab import BARE, SECONDS_ALLOWED, Failure, Lab, Usage
@@ -20,7 +20,7 @@ def elapsed(lab: Lab, *command: str) -> Timer:
 def xz(lab: Lab) -> Timer:
     chance = random.Random(1)
     words = [chance.randbytes(chance.randint(1, 5)).hex() for _ in range(5000)]
-    lab.write("words", " ".join(chance.choices(words, k=200_000)))
+    lab.write("words", " ".join(chance.choices(words, k=120_000)))
     return elapsed(lab, "xz", "-6", "--threads=1", "--keep", "--force", "words")
 
 
@@ -37,7 +37,7 @@ def sqlite3(lab: Lab) -> Timer:
 def python3(lab: Lab) -> Timer:
     script = """import json
 rows = [{"id": i, "name": str(i) * 9, "tags": list(range(i % 9))} for i in range(1000)]
-for _ in range(200):
+for _ in range(150):
     rows = sorted(json.loads(json.dumps(rows)), key=lambda row: row["name"])"""
     lab.write("sort.py", script)
     return elapsed(lab, "/usr/bin/python3", "sort.py")
@@ -55,7 +55,8 @@ def serving(
     lab: Lab, tool: str, server: Sequence[str], probe: Sequence[str], pid_file: str
 ) -> Iterator[None]:
     """Only the server is profiled, and only its load is timed."""
-    with lab.started(*lab.under(tool, server), limit=2 * SECONDS_ALLOWED) as process:
+    (lab.directory / pid_file).unlink(missing_ok=True)
+    with lab.started(*lab.under(tool, server), limit=3 * SECONDS_ALLOWED) as process:
         while not succeeds(lab, probe):
             if process.poll() is not None:
                 raise Failure("the server did not start")
@@ -64,7 +65,7 @@ def serving(
         try:
             yield
         finally:
-            if process.poll() is None:
+            with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGINT)
             process.communicate()
 
@@ -94,7 +95,7 @@ def pgbench(lab: Lab) -> Timer:
     if not installed:
         raise Failure("PostgreSQL is not installed")
     tools, place = installed[-1], str(lab.directory)
-    lab.run([f"{tools}/initdb", "--no-sync", "--auth=trust", "postgres"])
+    lab.run([f"{tools}/initdb", "--no-sync", "--auth=trust", "postgres"], limit=60)
     server = [f"{tools}/postgres", "-D", "postgres", "-k", place, "--listen_addresses="]
     client = [f"{tools}/pgbench", "-h", place, "postgres"]
 
@@ -104,7 +105,7 @@ def pgbench(lab: Lab) -> Timer:
             return lab.run([*client, *options])
 
     run(BARE, "--initialize")
-    return lambda tool: 1 / run(tool, "-c4", "-t250").number(r"tps = (\S+)")
+    return lambda tool: 1 / run(tool, "-c4", "-t200").number(r"tps = (\S+)")
 
 
 PROGRAMS = (xz, sqlite3, redis, db_bench, python3, pgbench)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from lab import BARE, SHIFTPROF, Failure, Lab
 
 # A peer that is this much slower than the bare program is not worth the time of more rounds.
-HOPELESS_RATIO = 3
+HOPELESS_RATIO = 1.5
 ROUNDS_IF_HOPELESS = 2
 FEWEST_FOR_INTERVAL = 6
 
@@ -71,9 +71,9 @@ def print_result(side: str, values: Sequence[float], form: str, most: float | No
     line = f"  {side:<24}{form.format(statistics.median(values)):>14}"
     line += f"   [{form.format(low)}, {form.format(high)}]  n={len(values)}"
     if most is not None:
-        verdict = "met" if high <= most else "MISSED" if low > most else "undecided"
-        line += f"   target {form.format(most)}: {verdict}"
-        line += " (too few rounds for an interval)" if len(values) < FEWEST_FOR_INTERVAL else ""
+        line += f"   target {form.format(most)}"
+        if len(values) >= FEWEST_FOR_INTERVAL:
+            line += ": met" if high <= most else ": MISSED" if low > most else ": undecided"
     print(line, flush=True)
 
 

@@ -156,6 +156,7 @@ static void *run_loop(void *argument)
     };
     struct loop *loop = argument;
     pin(loop->cpu_rank);
+    loop->body(10 * CHUNK); /* lets a profiler finish starting */
     pthread_barrier_wait(&barrier);
     double began = now(), calls = 0;
     while (now() - began < brief) {
