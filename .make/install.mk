@@ -12,7 +12,8 @@ MANUAL_PAGES := $(basename $(notdir $(wildcard docs/man/*.scd)))
 manual_path = $(MANDIR)/man$(subst .,,$(suffix $(1)))/$(1)
 
 # The loader finds /usr/local/lib only through its cache.
-UPDATE_LOADER_CACHE = $(if $(DESTDIR),,if [ "$$(id -u)" = 0 ]; then /sbin/ldconfig; fi)
+LDCONFIG ?= /sbin/ldconfig
+UPDATE_LOADER_CACHE = $(if $(DESTDIR),,if [ "$$(id -u)" = 0 ]; then $(LDCONFIG); fi)
 
 .PHONY: install install-manual uninstall dist deb FORCE
 
