@@ -41,12 +41,10 @@ bench:
 include .make/install.mk
 
 ifneq ($(filter-out clean demo test bench uninstall dist,$(or $(MAKECMDGOALS),all)),)
-# Make brings included files up to date first, so a missing package is named before any compiler
-# can complain of it.
-$(BUILD)/packages-found.mk: .make/packages.txt
-	@$(PACKAGES) check build
-	@mkdir -p $(@D) && touch $@
+# Before the other makefiles are read, so that nothing else complains of a missing package first.
+MISSING := $(shell [ $(BUILD)/packages-found -nt .make/packages.txt ] || \
+	{ $(PACKAGES) check build 2>&1 && mkdir -p $(BUILD) && touch $(BUILD)/packages-found; })
+$(if $(MISSING),$(error $(MISSING)))
 
-include $(BUILD)/packages-found.mk
 include $(wildcard agent/*.mk collector/*.mk examples/*.mk tests/*.mk docs/*.mk) .make/lint.mk
 endif
