@@ -1,12 +1,14 @@
 #include "cli/destination.h"
 
 #include "base/each.h"
+#include "experiment/saved.h"
 #include "input/input.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define DUMP_SUFFIX ".shift"
 
@@ -28,7 +30,8 @@ static bool is_named_like_output(const char *path)
     return false;
 }
 
-/* Beside its dumps, and one level below, a recording keeps notes, binaries and symbols. */
+/* Beside its dumps, and one level below, a recording keeps notes, binaries and symbols. An
+ * experiment keeps its outcomes above them. */
 static bool belongs_to_recording(const char *existing)
 {
     g_autofree char *path = realpath(existing, NULL);
@@ -38,7 +41,8 @@ static bool belongs_to_recording(const char *existing)
         return true;
     g_autofree char *parent = g_path_get_dirname(path);
     g_autofree char *grandparent = g_path_get_dirname(parent);
-    return !is_named_like_output(path) && (holds_dumps(parent) || holds_dumps(grandparent));
+    return !is_named_like_output(path) &&
+           (holds_dumps(parent) || holds_dumps(grandparent) || saved_experiment_exists(parent));
 }
 
 static bool is_an_operand(const struct arguments *arguments, const struct stat *file)
@@ -71,11 +75,29 @@ static bool fail_to_write(const char *path, GError **error)
     return fail(error, "cannot write %s: %s.", path, g_strerror(errno));
 }
 
+static bool is_standard_output(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+bool destination_check(const struct arguments *arguments, const char *path, GError **error)
+{
+    if (is_standard_output(path))
+        return true;
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, "%s is a directory. Name a file to write.", path);
+    if (!check_path(arguments, path, error))
+        return false;
+    g_autofree char *directory = g_path_get_dirname(path);
+    return access(path, W_OK) == 0 || (errno == ENOENT && *path && access(directory, W_OK) == 0) ||
+           fail_to_write(path, error);
+}
+
 FILE *destination_open(const struct arguments *arguments, const char *path, GError **error)
 {
-    if (!path || strcmp(path, "-") == 0)
+    if (is_standard_output(path))
         return stdout;
-    if (!check_path(arguments, path, error))
+    if (!destination_check(arguments, path, error))
         return NULL;
     FILE *out = fopen(path, "wbe");
     if (!out)

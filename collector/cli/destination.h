@@ -3,6 +3,9 @@
 
 #include "cli/command.h"
 
+/* Whether destination_open() can be expected to succeed. It touches nothing. */
+bool destination_check(const struct arguments *arguments, const char *path, GError **error);
+
 /* Standard output if `path` is NULL or "-". */
 FILE *destination_open(const struct arguments *arguments, const char *path, GError **error);
 
