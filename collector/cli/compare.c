@@ -3,7 +3,9 @@
 #include "analysis/range.h"
 #include "base/each.h"
 #include "base/name.h"
+#include "cli/html_file.h"
 #include "output/diff.h"
+#include "output/html/content.h"
 
 #include <math.h>
 #include <string.h>
@@ -103,6 +105,7 @@ bool compare_options_parse(struct compare_options *options, const struct argumen
                 : markdown ? COMPARE_MARKDOWN
                            : COMPARE_TEXT,
         .bisect = arguments_has(arguments, "bisect"),
+        .arguments = arguments,
     };
     if (json && markdown)
         return fail(error, "--json and --markdown both print to standard output. Choose one.");
@@ -171,13 +174,16 @@ int compare_and_print(struct profile *a, struct profile *b, struct experiment *e
     g_autoptr(Comparison) comparison = comparison_create(a, b, experiment, &options->comparison);
     if (!check_metric(comparison, error))
         return EXIT_BAD_INPUT;
+    if (arguments_has(options->arguments, "html") &&
+        !html_file_write(options->arguments, html_content_of_comparison(comparison), error))
+        return EXIT_BAD_INPUT;
 
     struct terminal terminal = terminal_open(stdout);
     if (options->form == COMPARE_JSON)
         json_print(diff_json(comparison), stdout);
     else if (options->form == COMPARE_MARKDOWN)
         diff_print_markdown(comparison, stdout);
-    else
+    else if (!html_file_replaces_output(options->arguments))
         diff_print(comparison, &terminal);
     return exit_status(comparison->outcome.verdict, options);
 }

@@ -18,6 +18,7 @@ struct compare_options {
     enum compare_form form;
     unsigned failing_verdicts; /* a bit for each verdict that fails the gate */
     bool bisect;
+    const struct arguments *arguments; /* for --html */
 };
 
 /* Needs no inputs, so that a mistake is found before anything is run. */

@@ -155,7 +155,7 @@ static struct profile *load(const struct arguments *arguments, const char *path,
         return NULL;
     request.grouping.keeps_paths = keep_paths;
     struct input_options options = {
-        .with_events = with_events || request.range.text,
+        .with_events = with_events || request.range.text || arguments_has(arguments, "html"),
         .merge = arguments_has(arguments, "merge"),
         .where = &request.filter.where,
         .column = arguments_value(arguments, "column"),

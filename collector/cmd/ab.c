@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "cli/html_file.h"
 #include "cli/inputs.h"
 #include "cli/notice.h"
 #include "experiment/replay.h"
@@ -44,7 +45,8 @@ static int ab(const struct arguments *arguments, GError **error)
     g_auto(Plan) plan;
     struct compare_options options;
     if (!plan_read(&plan, arguments, error) || !compare_options_parse(&options, arguments, error) ||
-        !inputs_check_options(arguments, error))
+        !inputs_check_options(arguments, error) ||
+        !html_file_check(arguments, plan.directory, error))
         return EXIT_BAD_INPUT;
 
     /* To `git bisect`, status 2 would mean a slow revision, where one that fails is unknown. */
@@ -69,7 +71,7 @@ const struct command command_ab = {
     .operands = "'CMD A' 'CMD B'",
     .min_operands = 2,
     .max_operands = 2,
-    .options = {plan_option_specs, compare_option_specs, input_option_specs},
+    .options = {plan_option_specs, compare_option_specs, html_option_specs, input_option_specs},
     .examples = "shiftprof ab './old input.txt' './new input.txt'\n"
                 "shiftprof ab --runs 20 --prepare 'rm -f app.db' --fail-on slower ./old ./new\n"
                 "shiftprof ab --ready './client ping' --load './client bench' ./old-server "

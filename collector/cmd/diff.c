@@ -1,4 +1,5 @@
 #include "cli/compare.h"
+#include "cli/html_file.h"
 #include "cli/inputs.h"
 #include "cli/notice.h"
 #include "cmd/commands.h"
@@ -39,6 +40,8 @@ static int compare_newest(const struct arguments *arguments, GError **error)
 
 static int run(const struct arguments *arguments, GError **error)
 {
+    if (!html_file_check(arguments, NULL, error))
+        return EXIT_BAD_INPUT;
     const char *first = arguments_operand(arguments, 0);
     if (arguments->operands->len == 1 && saved_experiment_exists(first))
         return replay_report(first, arguments, error);
@@ -52,9 +55,11 @@ const struct command command_diff = {
     .operands = "[A B | EXPERIMENT]",
     .min_operands = 0,
     .max_operands = 2,
-    .options = {compare_option_specs, input_option_specs, input_side_option_specs},
+    .options = {compare_option_specs, html_option_specs, input_option_specs,
+                input_side_option_specs},
     .examples = "shiftprof diff before after\n"
                 "shiftprof diff                                 # the two newest runs here\n"
+                "shiftprof diff --html report.html before after\n"
                 "shiftprof diff --work 10000,30000 before after # per request\n"
                 "shiftprof diff --metric request:p99 --fail-on slower before after\n"
                 "shiftprof diff --range-a -11m..-10m --range-b -1m.. service\n",

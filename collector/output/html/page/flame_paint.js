@@ -1,0 +1,148 @@
+// The flame graph's colours, their legend, and the drawing of its boxes.
+
+import { html } from "./dom.js";
+import { measureWords } from "./format.js";
+import { legend, stateChip, swatch } from "./widgets.js";
+
+/** @import { Box } from "./flame_tree.js" */
+/** @import { Tally } from "./paths.js" */
+/** @import { View } from "./view.js" */
+
+export const FLAME_ROW = 21;
+
+/** The shares of a frame that must have changed for the second and third shade. */
+const SHADE_STEPS = [0.15, 0.5];
+const MIXED_RATIO = 0.25;
+const LEAST_LABEL_WIDTH = 28;
+const LABEL_PADDING = 5;
+
+/**
+ * "steady", "mixed", "shrank-1" to "grew-3", or with one side a state: each is a CSS variable.
+ * @param {View} view
+ * @param {Tally} tally
+ */
+function frameColour(view, tally) {
+    if (!view.compares) return view.content.states[tally.mainState()].name;
+    const { fell, rose, size } = view.counted(tally);
+    const larger = Math.max(fell, rose);
+    if (!larger) return "steady";
+    if (Math.min(fell, rose) > MIXED_RATIO * larger) return "mixed";
+    const shade = 1 + SHADE_STEPS.filter((step) => larger >= step * size).length;
+    return `${fell > rose ? "shrank" : "grew"}-${shade}`;
+}
+
+/** What grey means. @param {View} view */
+export function steadyWords(view) {
+    return view.content.shift?.tested ? "within noise" : "small change";
+}
+
+/**
+ * @param {View} view
+ * @param {string} widths whose weight they are
+ */
+export function flameLegend(view, widths) {
+    const { content, whole } = view;
+    const measure = `${view.relative ? "share of " : ""}${measureWords(content)}`;
+    const width = html("span", {}, html("b", {}, "Width "), `${measure}${widths}`);
+    if (!view.compares) {
+        const states = content.states.filter((_, state) => whole.byState[state] > 0);
+        return legend([
+            width,
+            html("b", {}, "Main state"),
+            ...states.map(({ name }) => stateChip(name)),
+        ]);
+    }
+    /** @param {string} kind */
+    const shades = (kind) =>
+        html(
+            "span",
+            { class: "shades" },
+            [1, 2, 3].map((shade) => swatch(`${kind}-${shade}`)),
+        );
+    const [first, second] = SHADE_STEPS.map((step) => `${100 * step}%`);
+    return legend([
+        [shades("shrank"), view.relative ? "▼ share fell" : "▼ shrank"],
+        [shades("grew"), view.relative ? "▲ share rose" : "▲ grew"],
+        [swatch("mixed"), "both, inside it"],
+        [swatch("steady"), steadyWords(view), view.hasParked && ", or not counted"],
+        [html("b", {}, "Shade"), `changed by under ${first}, under ${second}, more`],
+        width,
+        !content.shift?.tested && "Without sample counts, no change was tested against noise.",
+    ]);
+}
+
+/**
+ * The stripes of --mixed.
+ * @param {CanvasRenderingContext2D} target
+ * @param {(name: string) => string} colour
+ */
+function mixedPattern(target, colour) {
+    const tile = html("canvas", { width: 16, height: 1 });
+    const context = tile.getContext("2d");
+    ["shrank-1", "grew-1"].forEach((name, half) => {
+        if (!context) return;
+        context.fillStyle = colour(name);
+        context.fillRect(8 * half, 0, 8, 1);
+    });
+    const pattern = target.createPattern(tile, "repeat");
+    pattern?.setTransform(new DOMMatrix().rotate(45));
+    return pattern ?? colour("steady");
+}
+
+/**
+ * The end of a name says most, so a long one loses its namespaces before its tail.
+ * @param {string} name
+ * @param {number} columns
+ */
+function fitLabel(name, columns) {
+    if (name.length <= columns) return name;
+    const parts = name.replace(/<.*>/, "<…>").split("::");
+    while (parts.length > 1 && parts.join("::").length > columns) parts.shift();
+    const short = parts.join("::");
+    return short.length <= columns ? short : `${short.slice(0, Math.max(columns - 1, 1))}…`;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {View} view
+ * @param {Box[]} boxes
+ */
+export function paintFlame(canvas, view, boxes) {
+    const height = FLAME_ROW * (1 + boxes.reduce((deepest, box) => Math.max(deepest, box.row), 0));
+    canvas.style.height = `${height}px`;
+    canvas.width = canvas.clientWidth * devicePixelRatio;
+    canvas.height = height * devicePixelRatio;
+    const context = canvas.getContext("2d");
+    if (!context) return;
+    const style = getComputedStyle(canvas);
+    /** @type {Record<string, string>} */
+    const known = {};
+    /** @param {string} name */
+    const colour = (name) => (known[name] ??= style.getPropertyValue(`--${name}`));
+    const stripes = mixedPattern(context, colour);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = `${style.fontSize} ${style.fontFamily}`;
+    context.textBaseline = "middle";
+    const columnWidth = context.measureText("m").width;
+
+    for (const { frame, x, width, row } of boxes) {
+        const kind = frame ? frameColour(view, frame.tally) : "track";
+        const y = row * FLAME_ROW;
+        context.globalAlpha = view.matches && !view.matches[frame?.name ?? -1] ? 0.3 : 1;
+        context.fillStyle = kind === "mixed" ? stripes : colour(kind);
+        context.fillRect(x, y, Math.max(width - 1, 1), FLAME_ROW - 1);
+        if (!frame || width < LEAST_LABEL_WIDTH) continue;
+
+        const room = width - 2 * LABEL_PADDING;
+        const sign = kind.startsWith("shrank") ? "▼ " : kind.startsWith("grew") ? "▲ " : "";
+        const columns = Math.floor(room / columnWidth);
+        const label =
+            columns > 8
+                ? sign + fitLabel(frame.label, columns - sign.length)
+                : fitLabel(frame.label, columns);
+        const faded = context.globalAlpha < 1;
+        context.globalAlpha = faded ? 0.55 : 1;
+        context.fillStyle = (!faded && colour(`on-${kind}`)) || colour("ink");
+        context.fillText(label, x + LABEL_PADDING, y + FLAME_ROW / 2, room);
+    }
+}
