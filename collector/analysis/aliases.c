@@ -1,6 +1,6 @@
 #include "analysis/aliases.h"
 
-#include "analysis/spot.h"
+#include "analysis/plumbing.h"
 #include "base/name.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "analysis/aliases.h"
 #include "analysis/call_graph.h"
-#include "analysis/spot.h"
+#include "analysis/plumbing.h"
 #include "base/each.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 #include "analysis/spot.h"
 
 #include "base/each.h"
-#include "base/name.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,56 +8,10 @@
 #define NEARLY_ALL 0.9
 #define NOTABLE 0.1
 
-/* The names of functions that exist only to make a state's wrapped call: Mutex::Lock, zmalloc. */
-static const char *const wrapper_patterns[STATE_COUNT] = {
-    [STATE_ALLOCATOR] = "(alloc|free|strdup)[^:]{0,12}$",
-    [STATE_LOCK] = "((?<![bc])lock(?!ed)|mutex)[^:]*(::[^:]*)?$",
-    [STATE_FSYNC] = "(?<!_a)sync[^:]{0,12}$",
-    [STATE_WAIT] = "((?<!a)wait|cond(var|ition)|futex|sem(aphore|_)|park)[^:]*(::[^:]*)?$",
-    [STATE_IO] = "(read|write|send|recv)_?(all|full|fully|n|v)?$",
-    [STATE_IDLE] = "(sleep|poll)[^:]{0,16}$",
-};
-
-bool function_is_unnamed(const char *function)
-{
-    return strstr(function, "+0x") || g_str_has_prefix(function, "[unnamed");
-}
-
-static bool is_thin_wrapper(const char *function, enum state state)
-{
-    static GRegex *patterns[STATE_COUNT];
-    static GHashTable *answers[STATE_COUNT];
-    if (!wrapper_patterns[state])
-        return false;
-    if (!patterns[state]) {
-        patterns[state] = g_regex_new(wrapper_patterns[state], G_REGEX_CASELESS, 0, NULL);
-        answers[state] = g_hash_table_new(NULL, NULL);
-    }
-    void *match;
-    if (!g_hash_table_lookup_extended(answers[state], function, NULL, &match)) {
-        match = g_regex_match(patterns[state], function, 0, NULL) ? (void *)function : NULL;
-        g_hash_table_insert(answers[state], (void *)function, match);
-    }
-    return match != NULL;
-}
-
-bool function_says_little(const char *function, enum state state)
-{
-    return function_is_unnamed(function) || is_thin_wrapper(function, state);
-}
-
-static const struct stack *nearest_telling(const struct stack *stack, enum state state)
-{
-    while (stack && (stack->frame->runtime || stack->frame->function[0] == '[' ||
-                     function_says_little(stack->frame->function, state)))
-        stack = stack->caller;
-    return stack;
-}
-
 static const char *caller_above(const struct stack *stack, enum state state, unsigned level)
 {
     for (unsigned i = 0; stack && i <= level; i++)
-        stack = nearest_telling(stack->caller, state);
+        stack = stack_telling_part(stack->caller, state);
     return stack ? stack->frame->function : NULL;
 }
 
@@ -142,12 +95,6 @@ struct question {
     unsigned level;
 };
 
-static const char *peer_function(const struct place *place)
-{
-    const struct stack *telling = nearest_telling(place->peer_stack, place->state);
-    return stack_function(telling ? telling : place->peer_stack);
-}
-
 static const void *answer(const struct entry *entry, const void *data)
 {
     const struct question *question = data;
@@ -166,7 +113,7 @@ static const void *answer(const struct entry *entry, const void *data)
     case ASPECT_LOCK:
         return place->lock ? place->lock : place->object;
     case ASPECT_PEER:
-        return peer_function(place);
+        return stack_telling_function(place->peer_stack, place->state);
     case ASPECT_ROLE:
         return entry->role;
     default:

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/account.h"
+#include "analysis/plumbing.h"
 
 /* One of the callers, files or the like that make up a spot, and its share of it. */
 struct part {
@@ -48,12 +49,6 @@ GPtrArray *entries_group_by_spot(const GPtrArray *entries);
 /* The function `level` callers up from an entry's own, counting neither thin wrappers nor code
  * without a name. Level 0 is the nearest such caller. NULL past the root. */
 const char *entry_caller(const struct entry *entry, unsigned level);
-
-/* Whether it stands for stripped code: "liblzma+0x1a2b0". */
-bool function_is_unnamed(const char *function);
-
-/* Whether it is that, or a thin wrapper around this state's calls: not what a person edits. */
-bool function_says_little(const char *function, enum state state);
 
 /* Describes entries, which it keeps a reference to, as the time in and under `function`. */
 void spot_init(struct spot *spot, const struct account *account, GPtrArray *entries,

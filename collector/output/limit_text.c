@@ -3,12 +3,13 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "output/spot_words.h"
 #include "output/table.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    NAME_COLUMNS = 40,
     BAR_COLUMNS = 10,
     HANG = 2,
 };
@@ -18,11 +19,15 @@ static const double MAIN_USE = 0.5, NOTABLE_USE = 0.05;
 
 static const char *brief(const char *name)
 {
-    return name ? text_shorten(name, NAME_COLUMNS) : "?";
+    return name ? words_function(name) : "?";
 }
 
 static const char *threads_name(const char *pool, double count)
 {
+    if (pool && function_is_unnamed(pool))
+        return count > 1
+                   ? name_printf("the %s threads started at %s", format_count(count), brief(pool))
+                   : name_printf("the thread started at %s", brief(pool));
     if (count > 1)
         return name_printf("the %s %s threads", format_count(count), brief(pool));
     return name_printf("thread %s", brief(pool));
@@ -61,7 +66,10 @@ static const char *main_use(const struct resource *resource)
     if (!resource || resource->uses->len == 0)
         return "";
     const struct tally_entry *use = &g_array_index(resource->uses, struct tally_entry, 0);
-    return use->seconds >= MAIN_USE ? name_printf(", mostly in %s", brief(use->name)) : "";
+    return use->seconds >= MAIN_USE
+               ? name_printf(", mostly %s%s", strstr(use->name, " in ") ? "" : "in ",
+                             brief(use->name))
+               : "";
 }
 
 static const char *outside_advice(const struct limit_analysis *analysis)
@@ -103,8 +111,8 @@ static void print_limit(const struct terminal *terminal, const char *label, cons
 {
     terminal_paragraph(terminal, HANG, "%s %s%s.%s%s",
                        terminal_styled(terminal, STYLE_STRONG, label),
-                       limit_text_phrase(&analysis->limit), main_use(analysis->limiting), history,
-                       advice(analysis));
+                       limit_text_phrase(&analysis->limit), main_use(analysis->limiting),
+                       advice(analysis), history);
 }
 
 void limit_text_summary(const struct terminal *terminal, const struct limit_analysis *analysis)
@@ -130,7 +138,7 @@ void limit_text_shift(const struct terminal *terminal, const struct limit_analys
         if (was->kind != LIMIT_UNKNOWN)
             print_limit(terminal, "Limit before:", "", before);
     } else if (limit_moved(was, &after->limit)) {
-        const char *history = name_printf(" Before, it was %s.", limit_text_phrase(was));
+        const char *history = name_printf(" Before, the limit was %s.", limit_text_phrase(was));
         print_limit(terminal, "The limit moved, and is now", history, after);
     } else {
         print_limit(terminal, was->kind == LIMIT_UNKNOWN ? "Limit now:" : "Limit, as before:", "",

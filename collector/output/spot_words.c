@@ -34,13 +34,20 @@ static const char *last_parts(const char *name, unsigned count)
     return name;
 }
 
-const char *words_function(const char *function)
+static const char *brief_name(const char *function)
 {
-    static const char lead[] = "lock in ";
-    if (g_str_has_prefix(function, lead))
-        return name_printf("%s%s", lead, words_function(function + strlen(lead)));
     bool is_brief = text_width(function) <= BRIEF_COLUMNS;
     return text_shorten(is_brief ? function : last_parts(function, 2), FUNCTION_COLUMNS);
+}
+
+const char *words_function(const char *function)
+{
+    const char *space = strchr(function, ' ');
+    if (space && g_str_has_prefix(space, " in ") && space - function < BRIEF_COLUMNS) {
+        const char *rest = space + strlen(" in ");
+        return name_printf("%.*s%s", (int)(rest - function), function, brief_name(rest));
+    }
+    return brief_name(function);
 }
 
 const char *words_capitalised(const char *text)
@@ -183,7 +190,8 @@ static void add_circumstances(GString *text, const struct spot *spot)
                                            : "",
                                is_lock ? "held" : "woken", peer);
     const char *inside = spot_main_part(spot, ASPECT_INSIDE, MOST);
-    add_clause(text, "mostly inside ", inside ? words_function(inside) : NULL);
+    if (inside && spot->place.state == STATE_CPU)
+        add_clause(text, "mostly inside ", words_function(inside));
     if (spot->amount[SIDE_A].still_waiting || spot->amount[SIDE_B].still_waiting)
         add_clause(text, "", "still waiting when the recording ended");
 }
@@ -286,6 +294,16 @@ const char *words_finding_details(const struct finding *finding)
         add_clause(text, "led by ", list_parts(spot, ASPECT_FUNCTION, true));
     add_circumstances(text, spot);
     return name_intern(text->str);
+}
+
+const char *words_threads(const struct spot *spot)
+{
+    const char *role = spot_main_part(spot, ASPECT_ROLE, MOST);
+    double count = round(spot->threads);
+    if (!role || function_is_unnamed(role))
+        return format_counted(fmax(count, 1), "thread");
+    return count > 1 ? name_printf("%s × %s", format_count(count), words_function(role))
+                     : words_function(role);
 }
 
 const char *words_path(const struct stack *stack, unsigned columns)

@@ -5,7 +5,7 @@
 #include "analysis/findings.h"
 #include "analysis/latency.h"
 
-/* A function's or lock's name, short enough for a sentence. */
+/* A function's name, or a phrase such as "lock in FUNCTION", short enough for a sentence. */
 const char *words_function(const char *function);
 
 /* For a table: "store", "Mutex::Lock under Cache::Lookup". */
@@ -29,6 +29,9 @@ const char *words_details(const struct spot *spot);
 
 /* The same for a change, split into calls and cost per call. */
 const char *words_finding_details(const struct finding *finding);
+
+/* Who waited there: "main", "40 × worker". */
+const char *words_threads(const struct spot *spot);
 
 /* The last of a call path: "main > load > parse". */
 const char *words_path(const struct stack *stack, unsigned columns);

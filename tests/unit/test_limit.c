@@ -82,7 +82,7 @@ TEST(hold_time_includes_fsync_and_counts_a_recursive_lock_once)
         made_up_lock_wait(run, writer, "run;commit", "journal", 0.7);
     }
     assert_near(limit_find(profile).busy, 0.9, 1e-9);
-    assert_contains(text_of(NULL, profile), "mostly in fsync in commit");
+    assert_contains(text_of(NULL, profile), "mostly fsync in commit");
     assert_contains(text_of(NULL, profile), "The 3 writer threads waited 2.10 s in commit");
 }
 
@@ -246,7 +246,7 @@ TEST(a_diff_says_that_the_limit_moved_and_what_amdahl_promised)
     made_up_pipeline(after, 0.95, 0.25, 0.95);
     const char *text = text_of(before, after);
     assert_contains(text, "The limit moved, and is now thread indexer");
-    assert_contains(text, "Before, it was thread main");
+    assert_contains(text, "Before, the limit was thread main");
     assert_contains(text, "promised 38% less time; measured: 5% less");
     assert_contains(text_of(after, after), "Limit, as before: thread indexer");
 }

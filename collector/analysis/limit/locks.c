@@ -1,5 +1,6 @@
 #include "analysis/limit/locks.h"
 
+#include "analysis/plumbing.h"
 #include "base/each.h"
 #include "base/name.h"
 
@@ -83,14 +84,6 @@ double lock_use_weight(const struct lock_use *use, const struct site *site,
     return activity_of(site) == ACTIVITY_COMPUTE ? use->compute_weight : 1;
 }
 
-static const char *holder_name(const struct site *site)
-{
-    const char *function = stack_function(site->stack);
-    if (function && site->call && state_is_timed(site->state) && function != site->call)
-        return name_printf("%s in %s", site->call, function);
-    return function;
-}
-
 static void add_hold_time(struct lock_uses *uses, const struct site *site)
 {
     for (const struct held_lock *held = site->held; held; held = held->outer) {
@@ -99,7 +92,7 @@ static void add_hold_time(struct lock_uses *uses, const struct site *site)
             continue;
         double seconds = site->weight * lock_use_weight(use, site, held);
         use->held += seconds;
-        tally_add(&use->holders, holder_name(site), seconds);
+        tally_add(&use->holders, site_doing(site), seconds);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/limit/pools.h"
 
+#include "analysis/plumbing.h"
 #include "base/each.h"
 #include "base/name.h"
 
@@ -70,7 +71,7 @@ static void member_add_site(struct member *member, const struct site *site)
     const char *function = stack_function(site->stack);
     if (!function || is_marker(function))
         return;
-    tally_add(&member->work, function,
+    tally_add(&member->work, site_doing(site),
               activity_is_work(activity_of(site)) ? site->weight : activity_cpu_seconds(site));
     if (!member->heaviest || site->weight > member->heaviest->weight)
         member->heaviest = site;

@@ -1,5 +1,6 @@
 #include "analysis/limit/waits.h"
 
+#include "analysis/plumbing.h"
 #include "base/each.h"
 
 #include <math.h>
@@ -49,7 +50,7 @@ static void add_site(struct waits *waits, GHashTable *groups, const struct site 
         .waiter = pools_find(pools, site->thread),
         .activity = activity,
         .state = site->state,
-        .function = stack_function(site->stack),
+        .function = stack_telling_function(site->stack, site->state),
         .object = object_of(site),
         .waker = activity == ACTIVITY_THREAD ? pools_find(pools, site->peer_thread) : NULL,
     };
@@ -65,7 +66,8 @@ static void add_site(struct waits *waits, GHashTable *groups, const struct site 
     group->wait.seconds += site->weight - activity_cpu_seconds(site);
     group->wait.calls += site->calls > 0 ? site->calls : 0;
     group->in_op |= site->op != NULL;
-    tally_add(&group->waker_functions, stack_function(site->peer_stack), site->weight);
+    tally_add(&group->waker_functions, stack_telling_function(site->peer_stack, site->state),
+              site->weight);
     g_hash_table_insert(waits->by_site, (void *)site, group);
 }
 
