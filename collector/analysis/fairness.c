@@ -212,11 +212,18 @@ static void warn_of_sides(const struct comparison *comparison, GPtrArray *warnin
     }
 }
 
+static int minor_last(const void *left, const void *right)
+{
+    return warning_is_minor(*(struct warning *const *)left) -
+           warning_is_minor(*(struct warning *const *)right);
+}
+
 void fairness_warn(const struct comparison *comparison, GPtrArray *warnings)
 {
     if (comparison->experiment)
         FOR_EACH (struct warning, warning, comparison->experiment->warnings)
             warnings_add(warnings, warning->code, "%s", warning->message);
+    warn_of_sides(comparison, warnings);
     warn_of_work(comparison, warnings);
     warn_of_metric(comparison, warnings);
     warn_of_labels(comparison, warnings);
@@ -224,5 +231,5 @@ void fairness_warn(const struct comparison *comparison, GPtrArray *warnings)
     warn_of_facts(comparison, warnings);
     warn_of_builds(comparison, warnings);
     warn_of_design(comparison, warnings);
-    warn_of_sides(comparison, warnings);
+    g_ptr_array_sort(warnings, minor_last);
 }

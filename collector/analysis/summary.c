@@ -3,7 +3,7 @@
 #include "base/each.h"
 
 enum {
-    MOST_WORKING = 20,
+    MOST_WORKING = 15,
     MOST_WAITING = 6,
 };
 

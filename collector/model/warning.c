@@ -8,6 +8,12 @@ GPtrArray *warnings_create(void)
     return g_ptr_array_new_with_free_func(g_free);
 }
 
+bool warning_is_minor(const struct warning *warning)
+{
+    static const char *const codes[] = {"wrapped", "unchecked", "events_dropped", NULL};
+    return g_strv_contains(codes, warning->code);
+}
+
 void warnings_add(GPtrArray *warnings, const char *code, const char *format, ...)
 {
     va_list arguments;

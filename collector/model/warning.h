@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 struct warning {
     const char *code;
@@ -9,6 +10,9 @@ struct warning {
 };
 
 GPtrArray *warnings_create(void);
+
+/* Whether it only concerns detail, and leaves the totals and sites as they are. */
+bool warning_is_minor(const struct warning *warning);
 
 /* Adds a warning, unless the same one is there already. The message is whole sentences. */
 void warnings_add(GPtrArray *warnings, const char *code, const char *format, ...)

@@ -150,14 +150,22 @@ static void print_tail(const struct comparison *comparison, const struct termina
     }
 }
 
+static unsigned count_serious(const GPtrArray *warnings)
+{
+    unsigned count = 0;
+    FOR_EACH (struct warning, warning, warnings)
+        count += !warning_is_minor(warning);
+    return count;
+}
+
 static void print_warnings(const GPtrArray *warnings, unsigned count,
                            const struct terminal *terminal)
 {
     terminal_warnings(terminal, &(GPtrArray){warnings->pdata, count});
-    if (count < warnings->len)
-        terminal_paragraph(
-            terminal, HANG, "%s below.",
-            format_counted(warnings->len - count, count ? "more warning" : "warning"));
+    unsigned more = count_serious(warnings) - count;
+    if (more)
+        terminal_paragraph(terminal, HANG, "%s below.",
+                           format_counted(more, count ? "more warning" : "warning"));
 }
 
 static void print_context(const struct comparison *comparison, const struct extent *extent,
@@ -209,7 +217,8 @@ static bool cut_back(struct extent *extent)
 unsigned diff_print_first_screen(const struct comparison *comparison,
                                  const struct terminal *terminal)
 {
-    struct extent extent = {MOST_ROWS, MIN(comparison->warnings->len, MOST_WARNINGS), true, true};
+    struct extent extent = {MOST_ROWS, MIN(count_serious(comparison->warnings), MOST_WARNINGS),
+                            true, true};
     for (bool done = false; !done;) {
         struct draft draft;
         draft_open(&draft, terminal);

@@ -121,13 +121,12 @@ static void print_slack(const GPtrArray *slack, const struct terminal *terminal)
         return;
     terminal_heading(
         terminal, "Not counted: waiting that only follows the run's length or other threads' work");
-    g_autoptr(Table) table = table_create("lnlrrr");
+    g_autoptr(Table) table = table_create("lnlnrr");
     table_add_heading(table, "state", "where", "call", "threads", "before", "after");
     for (unsigned i = 0; i < MIN(slack->len, MOST_SLACK); i++) {
         const struct spot *spot = &((struct finding *)slack->pdata[i])->spot;
         table_add_row(table, state_name(spot->place.state), words_where(spot), spot->place.call,
-                      format_count(fmax(round(spot->threads), 1)),
-                      format_duration(spot->amount[SIDE_A].weight),
+                      words_threads(spot), format_duration(spot->amount[SIDE_A].weight),
                       format_duration(spot->amount[SIDE_B].weight));
     }
     table_print(table, terminal);

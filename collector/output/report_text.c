@@ -62,8 +62,8 @@ static void print_working(const struct summary *summary, const struct terminal *
                                    ? "Where threads worked or were held up: thread time per run"
                                    : name_printf("Where the %s went", profile->unit));
     g_autoptr(Table) table = table_create("lnrrl");
-    table_add_heading(table, "state", profile->grouped_by ? profile->grouped_by : "function",
-                      "self", "share");
+    table_add_heading(table, "state", profile->grouped_by ? profile->grouped_by : "function", "own",
+                      "share");
     FOR_EACH (struct spot, spot, summary->working) {
         double weight = spot->amount[SIDE_A].weight, share = weight / summary->working_total;
         if (share < ROW_SHARE && spot != summary->working->pdata[0])
@@ -83,7 +83,7 @@ static void print_working(const struct summary *summary, const struct terminal *
 
 static void print_waiting(const struct summary *summary, const struct terminal *terminal)
 {
-    g_autoptr(Table) table = table_create("lnlrrl");
+    g_autoptr(Table) table = table_create("lnlnrl");
     table_add_heading(table, "state", "function", "call", "threads", "time");
     unsigned rows = 0;
     FOR_EACH (struct spot, spot, summary->waiting) {
@@ -91,7 +91,7 @@ static void print_waiting(const struct summary *summary, const struct terminal *
         if (amount->weight < ROW_SHARE * summary->overview.elapsed && !amount->still_waiting)
             continue;
         table_add_row(table, state_name(spot->place.state), words_where(spot), spot->place.call,
-                      format_count(fmax(round(spot->threads), 1)), format_duration(amount->weight),
+                      words_threads(spot), format_duration(amount->weight),
                       amount->still_waiting ? "still waiting" : NULL);
         rows++;
     }
