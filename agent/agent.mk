@@ -3,12 +3,12 @@ AGENT_ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 # The wrappers replace libc's own names, so nothing may rename or inline those.
 AGENT_FLAGS = $(COMMON_FLAGS) -Iagent -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-plt \
 	-fasynchronous-unwind-tables -U_FORTIFY_SOURCE -fno-builtin-malloc -fno-builtin-free \
-	-fno-strict-aliasing -falign-functions=64
+	-fno-strict-aliasing -falign-functions=64 -ffunction-sections -fdata-sections
 
 # Bound at load, as lazy binding needs the loader's lock and a large stack. LZ4 is linked in and
 # hidden, so that neither the agent nor the program can end up with the other's.
 AGENT_LINK_FLAGS := -shared -Wl,-z,now,-z,nodelete,-z,defs,-z,noexecstack,-Bsymbolic-functions \
-	-Wl,--exclude-libs,ALL,-soname,libshiftprof.so \
+	-Wl,--gc-sections,--exclude-libs,ALL,-soname,libshiftprof.so \
 	$(foreach map,$(wildcard agent/arch/$(AGENT_ARCH).map),-Xlinker --version-script=$(map))
 
 AGENT_SOURCES := $(sort $(filter-out agent/arch/%,$(wildcard agent/*/*.c))) agent/arch/$(AGENT_ARCH).c

@@ -52,12 +52,18 @@ static inline size_t hash_index(uint64_t key, unsigned bits)
     return key * 0x9e3779b97f4a7c15 >> (64 - bits);
 }
 
-static inline bool try_lock(bool *lock)
+/* A lock that is only ever tried. */
+struct latch {
+    bool is_closed;
+};
+
+static inline bool latch_try(struct latch *latch)
 {
-    return !LOAD(*lock) && !__atomic_exchange_n(lock, true, __ATOMIC_ACQUIRE);
+    return !LOAD(latch->is_closed) &&
+           !__atomic_exchange_n(&latch->is_closed, true, __ATOMIC_ACQUIRE);
 }
 
-static inline void unlock(bool *lock)
+static inline void latch_open(struct latch *latch)
 {
-    STORE(*lock, false);
+    STORE(latch->is_closed, false);
 }

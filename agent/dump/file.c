@@ -200,10 +200,10 @@ void dump_close(enum dump_status status, enum dump_company company)
     STORE(dump->status, status);
 
     int fd = open_again();
-    struct dump_header *still = company == DUMP_ALONE ? dump : NULL;
-    if (company == DUMP_CUT_OFF_OTHERS && fd >= 0)
-        still = cut_off_others(fd);
-    uint64_t used = still ? checks_append(still) : ((uint64_t)dump->top + 1) * DUMP_WORD;
+    uint64_t used = ((uint64_t)dump->top + 1) * DUMP_WORD;
+    struct dump_header *view = company == DUMP_CUT_OFF_OTHERS ? cut_off_others(fd) : NULL;
+    if (view || company == DUMP_ALONE)
+        used = checks_append(view ?: dump);
 
     if (fd >= 0 && used <= os_file_size_limit() && OS_CALL(SYS_ftruncate, fd, used) == 0) {
         ADD(file.run->bytes_used, used - file.reserved);

@@ -16,7 +16,7 @@ enum {
 static struct {
     uint64_t bytes; /* of segments and buffers */
     uint64_t serial;
-    bool locked; /* guards all that follows */
+    struct latch latch; /* guards all that follows */
     struct dump_segment *newest;
     LZ4_stream_t compressor;
     char regrouped[EVENT_BYTES];
@@ -26,7 +26,7 @@ static struct {
 void ring_start(void)
 {
     ring.bytes = ring.serial = 0;
-    ring.locked = false;
+    latch_open(&ring.latch);
     ring.newest = NULL;
 }
 
@@ -137,13 +137,13 @@ static void append(const struct dump_buffer *buffer)
 
 void ring_flush(struct ring_writer *writer)
 {
-    if (LOAD(ring.locked))
+    if (LOAD(ring.latch.is_closed))
         return;
     /* A handler that left by longjmp would take the lock with it. */
     uint64_t mask = os_block_signals();
-    if (try_lock(&ring.locked)) {
+    if (latch_try(&ring.latch)) {
         append(writer->buffer);
-        unlock(&ring.locked);
+        latch_open(&ring.latch);
         STORE(writer->buffer->count, 0);
         STORE(writer->buffer->serial, ADD(ring.serial, 1) + 1);
     }

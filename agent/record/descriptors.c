@@ -19,8 +19,8 @@ enum {
 union entry {
     struct {
         uint64_t name : 32;
-        uint64_t is_channel : 1, is_synchronous : 1;
-        uint64_t fd_plus_one : 30;
+        uint64_t is_examined : 1, is_channel : 1, is_synchronous : 1;
+        uint64_t fd_plus_one : 29;
     };
     uint64_t word;
 };
@@ -61,34 +61,49 @@ static NOINLINE dump_ref look_up_name(int fd, bool is_being_synced)
                : 0;
 }
 
-static NOINLINE union entry look_up(int fd, bool is_being_synced)
+/* `name` is the one that it was opened by, or 0: to ask the kernel takes many microseconds. */
+static NOINLINE union entry examine(int fd, dump_ref name, bool is_being_synced)
 {
     struct stat status = {0};
     if (OS_CALL(SYS_fstat, fd, &status) != 0)
         return (union entry){.word = 0};
-    union entry entry = {.fd_plus_one = (unsigned)fd + 1};
+    union entry entry = {.is_examined = true, .fd_plus_one = (unsigned)fd + 1};
     mode_t mode = status.st_mode;
     entry.is_channel = !S_ISREG(mode) && !S_ISDIR(mode) && !S_ISBLK(mode);
     entry.is_synchronous = !entry.is_channel && OS_CALL(SYS_fcntl, fd, F_GETFL) & O_DSYNC;
     entry.name = S_ISSOCK(mode)   ? totals_text("[socket]", NEED_SUMMARY)
                  : S_ISFIFO(mode) ? totals_text("[pipe]", NEED_SUMMARY)
+                 : name           ? name
                                   : look_up_name(fd, is_being_synced || entry.is_synchronous);
     return entry;
 }
 
-struct descriptor descriptors_describe(int fd, bool is_being_synced)
+static void store(int fd, union entry entry)
 {
     unsigned slot = (unsigned)fd % TABLE_SIZE;
-    union entry entry = {.word = LOAD(table[slot])};
-    if (entry.fd_plus_one != (unsigned)fd + 1) {
-        entry = look_up(fd, is_being_synced);
-        for (unsigned touched = LOAD(slots_touched); touched <= slot;)
-            SWAP_IF(slots_touched, &touched, slot + 1);
-        STORE(table[slot], entry.word);
-    } else if (is_being_synced && !entry.is_channel) {
+    for (unsigned touched = LOAD(slots_touched); touched <= slot;)
+        SWAP_IF(slots_touched, &touched, slot + 1);
+    STORE(table[slot], entry.word);
+}
+
+struct descriptor descriptors_describe(int fd, bool is_being_synced)
+{
+    union entry entry = {.word = LOAD(table[(unsigned)fd % TABLE_SIZE])};
+    bool is_known = entry.fd_plus_one == (unsigned)fd + 1;
+    if (!is_known || !entry.is_examined)
+        store(fd, entry = examine(fd, is_known ? entry.name : 0, is_being_synced));
+    if (is_being_synced && has_room_for_name(true) && !has_room_for_name(false) &&
+        entry.name == other_files()) {
         entry.name = look_up_name(fd, true);
+        store(fd, entry);
     }
     return (struct descriptor){entry.name, entry.is_channel, entry.is_synchronous};
+}
+
+void descriptors_note_open(int fd, const char *path)
+{
+    dump_ref name = path ? totals_text(path, NEED_EXISTING_ONLY) : 0;
+    store(fd, (union entry){.name = name, .fd_plus_one = (unsigned)fd + 1});
 }
 
 void descriptors_forget(int fd)

@@ -92,11 +92,13 @@ static void restart_in_child(void)
     descriptors_forget_all();
     locks_forget_all();
     peers_forget_all();
-    if (create_dump() == 0) {
+    bool has_dump = create_dump() == 0;
+    if (has_dump)
         modules_write_all();
-        begin_recording(DUMP_FORKED);
-    }
+    /* First, because a thread that begins takes its mask for the program's own. */
     os_restore_signals(mask);
+    if (has_dump)
+        begin_recording(DUMP_FORKED);
 }
 
 static void after_fork_in_child(void)

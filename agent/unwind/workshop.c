@@ -10,7 +10,7 @@ enum {
 };
 
 static char *stack;
-static bool occupied;
+static struct latch door;
 static __thread bool held_for_fork;
 
 bool workshop_start(void)
@@ -22,7 +22,7 @@ bool workshop_start(void)
  * of this very thread, which must then go without. */
 static bool enter_within(uint64_t patience_ns)
 {
-    for (uint64_t deadline = os_now() + patience_ns; !try_lock(&occupied);)
+    for (uint64_t deadline = os_now() + patience_ns; !latch_try(&door);)
         if (os_now() > deadline)
             return false;
     return true;
@@ -38,7 +38,7 @@ bool workshop_run(void (*job)(void *), void *argument)
         int saved_errno = errno;
         arch_call_on_stack(argument, job, stack + STACK_SIZE);
         errno = saved_errno;
-        unlock(&occupied);
+        latch_open(&door);
     }
     os_restore_signals(mask);
     return entered;
@@ -67,5 +67,5 @@ void workshop_before_fork(void)
 void workshop_after_fork(void)
 {
     if (held_for_fork)
-        unlock(&occupied);
+        latch_open(&door);
 }

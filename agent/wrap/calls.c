@@ -7,7 +7,7 @@
 static const char *const symbols[] = {
 #define NAME(name) #name,
 #include "wrap/names.h"
-    [CALL_futex] = "futex",
+    [CALL_FUTEX] = "futex",
 };
 
 const char *calls_symbol(enum call call)

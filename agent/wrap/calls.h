@@ -7,7 +7,7 @@ enum call {
 #define NAME(name) CALL_##name,
 #include "wrap/names.h"
     CALL_COUNT,
-    CALL_futex = CALL_COUNT, /* as made through syscall() */
+    CALL_FUTEX = CALL_COUNT, /* as made through syscall() */
 };
 
 const char *calls_symbol(enum call call);

@@ -20,21 +20,41 @@
         argument;                                                                                  \
     })
 
-#define OPEN(name, parameters, arguments)                                                          \
+#define OPEN(name, directory, parameters, arguments)                                               \
     WRAPPER(int, name, (WITHOUT_PARENTHESES parameters, int flags, ...))                           \
     {                                                                                              \
         long mode = OPTIONAL_ARGUMENT_AFTER(flags);                                                \
         uint64_t timed = BEGIN_WAIT(name, STATE_IO, NO_FILE);                                      \
         int fd = NEXT(name)(WITHOUT_PARENTHESES arguments, flags, mode);                           \
-        descriptors_forget(fd);                                                                    \
         waits_end(timed, false, fd < 0 ? NULL : path);                                             \
+        if (fd >= 0 && timed && process_is_recording())                                            \
+            descriptors_note_open(fd, (directory) == AT_FDCWD || *path == '/' ? path : NULL);      \
+        else                                                                                       \
+            descriptors_forget(fd);                                                                \
         return fd;                                                                                 \
     }
 
-OPEN(open, (const char *path), (path))
-OPEN(open64, (const char *path), (path))
-OPEN(openat, (int directory, const char *path), (directory, path))
-OPEN(openat64, (int directory, const char *path), (directory, path))
+OPEN(open, AT_FDCWD, (const char *path), (path))
+OPEN(open64, AT_FDCWD, (const char *path), (path))
+OPEN(openat, base, (int base, const char *path), (base, path))
+OPEN(openat64, base, (int base, const char *path), (base, path))
+
+/* Journals are often renamed while they are open. */
+#define RENAME(name, parameters, arguments)                                                        \
+    WRAPPER(int, name, parameters)                                                                 \
+    {                                                                                              \
+        uint64_t timed = BEGIN_WAIT(name, STATE_IO, NO_FILE);                                      \
+        int result = NEXT(name) arguments;                                                         \
+        waits_end(timed, false, result == 0 ? to : NULL);                                          \
+        descriptors_forget_all();                                                                  \
+        return result;                                                                             \
+    }
+
+RENAME(rename, (const char *from, const char *to), (from, to))
+RENAME(renameat, (int from_base, const char *from, int base, const char *to),
+       (from_base, from, base, to))
+RENAME(renameat2, (int from_base, const char *from, int base, const char *to, unsigned flags),
+       (from_base, from, base, to, flags))
 
 #define FCNTL(name)                                                                                \
     WRAPPER(int, name, (int fd, int command, ...))                                                 \

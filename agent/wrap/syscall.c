@@ -26,7 +26,7 @@ static bool describe(long number, const long *arguments, struct wait_request *re
 {
     switch (number) {
     case SYS_futex:
-        request->call = CALL_futex;
+        request->call = CALL_FUTEX;
         request->state = STATE_WAIT;
         request->object = (void *)arguments[0];
         return futex_waits((int)arguments[1]);

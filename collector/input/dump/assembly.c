@@ -151,6 +151,8 @@ static void keep_region(struct assembly *assembly)
 static void set_build_facts(const struct assembly *assembly)
 {
     struct run *run = assembly->run;
+    if (!assembly->busiest_process)
+        return;
     const char *compiler =
         assembly->busiest_executable ? module_compiler(assembly->busiest_executable) : NULL;
     run_set_fact(run, "program", assembly->busiest_process->name);

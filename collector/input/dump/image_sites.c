@@ -29,7 +29,7 @@ static const char *plain_file_name(const char *path, const char *directory)
     static const char deleted[] = " (deleted)";
     if (!path)
         return NULL;
-    if (path == directory)
+    if (path == directory || strcmp(path, ".") == 0)
         return name_intern("[working directory]");
     size_t length = directory ? strlen(directory) : 0;
     if (length > 1 && strncmp(path, directory, length) == 0 && path[length] == '/')
