@@ -23,7 +23,7 @@ holds() {
     local json
     json=$(cat)
     if [ -z "$json" ] || ! jq -e "$@" <<<"$json" >/dev/null; then
-        printf 'not true: %s\nof: %.4000s\n' "$1" "$json" >&2
+        printf 'not true: %s\nof: %.3000s\n' "$1" "$(jq -c . <<<"$json" || echo "$json")" >&2
         return 1
     fi
 }

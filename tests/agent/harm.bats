@@ -1,0 +1,175 @@
+#!/usr/bin/env bats
+# The program behaves as it does without the agent, and is still profiled.
+# shellcheck disable=SC2016 # jq's variables
+load common
+
+@test "all signals blocked: no tick is pending, taken or read" {
+    unharmed signals all_blocked
+}
+
+@test "a pending tick does not end ppoll, pselect, epoll_pwait or sigtimedwait" {
+    unharmed signals sleeps_with_open_mask
+}
+
+@test "sleeps never fail with EINTR" {
+    scenario signals sleeps_are_not_interrupted
+    report 'under("idle"; "sleeps_are_not_interrupted") | total(.calls) == 120'
+}
+
+@test "the program may set and reset SIGPROF's handler" {
+    unharmed signals handlers_reset
+}
+
+@test "a handler reset without libc stops the sampler, and the report says so" {
+    unharmed signals handler_reset_without_libc
+    report 'any(.warnings[]; .message | test("took over SIGPROF"))'
+}
+
+@test "the program's own SIGPROF is delivered, waits while blocked, and kills by default" {
+    unharmed signals own_profiler
+    unharmed signals own_sigprof_waits_while_blocked
+    unharmed signals own_sigprof_still_kills
+}
+
+@test "SIGPROF's disposition and mask are inherited across exec" {
+    unharmed signals disposition_outlives_exec
+}
+
+@test "the program's own alternate stack may be small" {
+    unharmed signals small_alternate_stack
+    unharmed signals alternate_stack_too_small_for_a_signal
+}
+
+@test "a wait that is left by longjmp ends" {
+    unharmed signals longjmp_out_of_a_wait
+    report 'under("io"; "read") | total(.calls) == 1'
+}
+
+@test "signal handlers may call wrapped functions" {
+    unharmed signals wrapped_calls_in_a_handler
+}
+
+@test "a child gets a dump of its own, however it was forked" {
+    for way in plain_fork fork_without_handlers raw_clone; do
+        unharmed processes "$way"
+        report '.complete and ([.threads[].pid] | unique | length == 2)
+            and ([.threads[].on_cpu_s] | min < 0.06)'
+    done
+}
+
+@test "a vfork child writes nothing of its parent's" {
+    unharmed processes vfork_and_spawn
+    report '.complete and (under("idle"; "sleep_in_borrowed_memory") == [])'
+}
+
+@test "the loader's lock is not needed, even in a child forked while it was held" {
+    unharmed processes loader_lock_held_across_fork
+}
+
+@test "recording goes on after an exec that fails" {
+    unharmed processes exec_fails
+    report '.complete and (warns("damaged") | not)'
+}
+
+@test "no tick follows an exec, and the unrecorded program is named" {
+    unharmed processes exec_without_the_agent
+    report 'warns("unrecorded")'
+}
+
+@test "exit among busy threads, and quick_exit, leave a checked dump" {
+    for way in exit_from_a_thread_among_busy_ones leaves_quickly; do
+        unharmed processes "$way"
+        report '.complete and (warns("damaged") or warns("unchecked") | not)'
+    done
+}
+
+@test "no descriptor is held, even if the program starts with none" {
+    unharmed processes start_with_descriptors_closed
+}
+
+@test "chdir, clearenv, chroot, setuid and a ban on descriptors do not stop the recording" {
+    unharmed processes moves_away
+    unharmed processes confines_itself
+}
+
+@test "recording stops before a seccomp filter can kill for it" {
+    unharmed processes seccomp_strict
+    unharmed processes seccomp_filter
+    report '.complete == false and any(.warnings[]; .message | test("seccomp"))'
+}
+
+@test "the smallest thread stack is enough" {
+    unharmed threads smallest_stack
+}
+
+@test "a program with one thread keeps one" {
+    unharmed threads stays_alone
+}
+
+@test "the agent adds no cancellation point" {
+    unharmed threads no_new_cancellation_point
+}
+
+@test "locks keep their results, and condition variables their clock" {
+    unharmed threads lock_results
+    unharmed threads condition_keeps_its_clock
+}
+
+@test "errno is kept" {
+    scenario threads errno_is_kept
+    report 'under("fsync"; "errno_is_kept") | total(.calls) == 400'
+}
+
+@test "thread and process churn leaves no memory or timer behind" {
+    scenario threads soak
+    report '$own[0].grown_kib <= 512 and $own[0].timers <= 1
+        and (.threads | total(.count) == 9000 + 90 + 1)'
+}
+
+@test "2,000 threads at once take under 64 KiB each, and are all recorded" {
+    scenario threads crowd
+    report '$own[0].kib_each < 64 and (.threads | length == 2001)
+        and (under("wait"; "meet_twice") | total(.calls) == 4000)'
+}
+
+@test "lying unwind data and rubbish frame pointers are survived" {
+    unharmed code lying_unwind_data
+}
+
+@test "a coroutine's stack may be smaller than a signal frame" {
+    unharmed code tiny_coroutine
+}
+
+@test "dlopen still honours RUNPATH" {
+    unharmed code runpath_applies
+}
+
+@test "libunwind and LZ4 are not visible to the program" {
+    unharmed code unwinder_is_not_replaced
+}
+
+@test "a C program may load C++ later" {
+    unharmed code loads_cpp_later "$HOSTS"
+}
+
+@test "exceptions and cancellation pass through wrappers" {
+    unharmed cpp new_throws_through_the_wrapper
+    unharmed cpp cancellation_runs_destructors
+}
+
+@test "wrappers work before the agent's constructor, and older threads are adopted" {
+    scenario LD_PRELOAD="$AGENT $HOSTS/libearly.so" accounts cpu
+    report 'any(.threads[]; .name == "early" and .ledger.idle > 0)'
+}
+
+@test "a program built with AddressSanitizer runs" {
+    cc -fsanitize=address -D_GNU_SOURCE -o sanitized "$ROOT/tests/agent/programs/threads.c"
+    ./sanitized c11_thread || skip 'AddressSanitizer does not work here'
+    preloaded run ./sanitized lock_results
+    report 'under("cpu"; "work") | total(.seconds) >= 0.06'
+}
+
+@test "a shell's children join its run" {
+    preloaded run bash -c 'cd / && export X=1 && "$0" stays_alone | cat' "$HOSTS/threads"
+    report '.runs == 1 and ([.threads[].process] | unique == ["bash", "cat", "threads"])'
+}

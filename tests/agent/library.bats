@@ -1,0 +1,43 @@
+#!/usr/bin/env bats
+# What the agent's library exports, and what its code may call.
+load common
+
+@test "it exports the wrapper table and nothing else" {
+    {
+        printf '#define NAME(name) name\n#include "wrap/names.h"\n' | cc -E -P -I"$ROOT/agent" - | xargs -n1
+        printf '%s\n' shiftprof_agent_v1 __asan_default_options
+    } | sort >expected
+    nm -D --defined-only "$AGENT" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort >exported
+    diff expected exported
+}
+
+@test "it needs no library but libc, is bound at load, and has little thread-local data" {
+    [ "$(readelf -d "$AGENT" | awk '/NEEDED/ && !/ld-linux/ { print $NF }')" = '[libc.so.6]' ]
+    readelf -d "$AGENT" | grep -q BIND_NOW
+    (($(readelf -lW "$AGENT" | awk '$1 == "TLS" { print $6 }') <= 160))
+}
+
+# The linker keeps only what can be reached from the roots, and lists what that leaves undefined.
+calls_reachable_from() {
+    cp -r "$BUILD/agent" objects
+    objcopy --remove-section=.init_array objects/start/process.o
+    # shellcheck disable=SC2046 # a list of paths
+    ld -r --gc-sections "${@/#/--undefined=}" -o reached.o $(find objects -name '*.o')
+    readelf -rW reached.o | awk '/^Relocation section/ { code = $3 ~ /\.text/ } code { print $5 }' | sort -u >used
+    nm -u reached.o | awk '{ print $2 }' | sort | comm -12 - used
+}
+
+@test "code that runs in signal handlers and wrappers calls only what is safe there" {
+    # Also safe: libunwind, which is called by pointer, and only where no lock is contended.
+    # dlsym and dlvsym are reached only by a wrapper that runs before the constructor.
+    cat >allowed <<'LIST'
+LZ4_compress_fast_extState _GLOBAL_OFFSET_TABLE_ __errno_location __popcountdi2 __stack_chk_fail
+__stack_chk_guard _dl_find_object bcmp clock_gettime dlsym dlvsym getauxval memchr memcmp memcpy
+memmove memset pthread_self pthread_setspecific sigaddset sigdelset sigismember strchr strchrnul
+strcspn strlen strncmp strnlen strrchr strspn __libc_stack_end
+LIST
+    calls_reachable_from sigprof_claim sampler_tick waits_begin_wrapped waits_end_timed \
+        allocator_enter allocator_leave peers_announce process_finish process_notice_fork >called
+    grep -qx clock_gettime called
+    run -1 grep -vxFf <(xargs -n1 <allowed) <(grep -v ^__aarch64_ called)
+}
