@@ -1,6 +1,5 @@
 #include "cmd/commands.h"
 
-#include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
 #include "cli/html_file.h"
@@ -24,11 +23,10 @@ static bool conduct(const struct plan *plan, const struct compare_options *optio
     replay_keep_options(saved, plan->arguments);
     bool done = schedule_run(saved, plan, options, halt_signal, error);
 
-    g_autoptr(GPtrArray) warnings = warnings_create();
-    workspace_seal(saved, warnings);
+    g_autoptr(GError) problem = NULL;
+    if (!workspace_seal(saved, &problem))
+        notice("%s is not sealed: %s", plan->directory, problem->message);
     close(claim);
-    FOR_EACH (struct warning, warning, warnings)
-        notice("%s", warning->message);
 
     if (done && !saved->pairs->len)
         return fail(error, *halt_signal ? "interrupted before any pair had finished."

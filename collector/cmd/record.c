@@ -12,6 +12,7 @@
 #include "launch/work_finder.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -94,8 +95,10 @@ static void seal(const struct planned_run *run, const struct launch_notes *notes
     if (!launch_notes_write(run->directory, run->id, notes, &problem) ||
         !recording_seal(run->directory, warnings, &problem))
         notice("the run is not sealed: %s", problem->message);
+    /* The report will give every warning. A program that was missed should not wait for that. */
     FOR_EACH (struct warning, warning, warnings)
-        notice("%s", warning->message);
+        if (strcmp(warning->code, "unrecorded") == 0)
+            notice("%s", warning->message);
 }
 
 static void finish(const struct request *request, const struct planned_run *run,

@@ -80,13 +80,14 @@ void workspace_set_aside(const char *directory, const struct saved_pair *pair)
     }
 }
 
-void workspace_seal(const struct saved_experiment *saved, GPtrArray *warnings)
+bool workspace_seal(const struct saved_experiment *saved, GError **error)
 {
+    g_autoptr(GPtrArray) left_to_the_report = warnings_create();
     for (enum pair_role role = 0; saved->pairs->len && role < ROLE_COUNT; role++) {
         g_autofree char *directory = role_directory(saved->directory, role);
-        g_autoptr(GError) problem = NULL;
-        if (saved_launch_at(saved, 0, role)->run && !recording_seal(directory, warnings, &problem))
-            warnings_add(warnings, "not_sealed", "%s is not sealed: %s", directory,
-                         problem->message);
+        if (saved_launch_at(saved, 0, role)->run &&
+            !recording_seal(directory, left_to_the_report, error))
+            return false;
     }
+    return true;
 }

@@ -13,5 +13,5 @@ char *workspace_warmup_directory(const char *directory);
 /* Moves the recordings of an unfinished pair out of the run directories that reports read. */
 void workspace_set_aside(const char *directory, const struct saved_pair *pair);
 
-/* Seals each run directory. A failure is one more warning. */
-void workspace_seal(const struct saved_experiment *saved, GPtrArray *warnings);
+/* Seals each run directory. */
+bool workspace_seal(const struct saved_experiment *saved, GError **error);
