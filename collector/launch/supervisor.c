@@ -1,13 +1,12 @@
 #include "launch/supervisor.h"
 
 #include "base/each.h"
+#include "launch/process_tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -23,35 +22,10 @@
  * as from a shell's `> >(tee log)`. */
 static GHashTable *foreign_sessions;
 
-static pid_t parent_of(const char *pid)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%s/stat", pid), *status = NULL;
-    if (!g_ascii_isdigit(*pid) || !g_file_get_contents(path, &status, NULL, NULL))
-        return 0;
-    const char *after_name = strrchr(status, ')');
-    return after_name ? (pid_t)strtol(after_name + strlen(") S "), NULL, 10) : 0;
-}
-
-/* Reads /proc, because the kernel's list of children is an option that not all builds have. */
-static GArray *list_children(void)
-{
-    GArray *children = g_array_new(FALSE, FALSE, sizeof(pid_t));
-    siginfo_t unused;
-    if (waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) != 0)
-        return children;
-    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
-    for (const char *name; processes && (name = g_dir_read_name(processes));) {
-        pid_t pid = (pid_t)strtol(name, NULL, 10);
-        if (parent_of(name) == getpid())
-            g_array_append_val(children, pid);
-    }
-    return children;
-}
-
 GHashTable *supervisor_sessions(void)
 {
     GHashTable *sessions = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) children = list_children();
+    g_autoptr(GArray) children = process_tree_children();
     for (unsigned i = 0; i < children->len; i++)
         g_hash_table_add(sessions, GINT_TO_POINTER(getsid(g_array_index(children, pid_t, i))));
     return sessions;
@@ -164,7 +138,7 @@ bool supervisor_pause(struct supervisor *supervisor, uint64_t until_ns)
 static bool signal_groups(int signal_number, GHashTable *spared, GHashTable *signalled)
 {
     bool any = false;
-    g_autoptr(GArray) children = list_children();
+    g_autoptr(GArray) children = process_tree_children();
     for (unsigned i = 0; i < children->len; i++) {
         pid_t child = g_array_index(children, pid_t, i), group = getpgid(child);
         void *session = GINT_TO_POINTER(getsid(child));

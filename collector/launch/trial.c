@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "base/name.h"
+#include "launch/process_tree.h"
 
 #include <math.h>
 #include <string.h>
@@ -169,11 +170,12 @@ static bool serve(struct trial *trial, struct step *server, struct bench *bench,
            mark(trial, REGION_END, error) && take_results(trial, &load, bench, error);
 }
 
-static bool write_notes(const struct trial *trial, const struct job *job, const struct bench *bench,
-                        GError **error)
+static bool write_notes(const struct trial *trial, const struct job *job, GArray *survivors,
+                        const struct bench *bench, GError **error)
 {
     struct launch_notes notes = bench->notes;
     notes.work = trial->work;
+    notes.survivors = survivors;
     notes.ended_ns = job->ended_ns;
     notes.exit_status = child_exit_status(job->wait_status);
     return trial->kind == TRIAL_BARE ||
@@ -188,8 +190,9 @@ static bool measure(struct trial *trial, struct bench *bench, GError **error)
     bool measured = trial->side->load ? serve(trial, &subject, bench, error)
                                       : step_run(&subject, NULL, trial, bench, error) &&
                                             take_results(trial, &subject, bench, error);
+    g_autoptr(GArray) survivors = trial->side->load ? process_tree_descendants() : NULL;
     supervisor_sweep(&bench->supervisor, prepared);
-    return measured && write_notes(trial, subject.job, bench, error);
+    return measured && write_notes(trial, subject.job, survivors, bench, error);
 }
 
 bool trial_run(struct trial *trial, struct bench *bench, GError **error)

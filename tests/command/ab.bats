@@ -131,10 +131,13 @@ END
 }
 
 @test "only the window of the load is compared" {
-    server='head -c 1000000 /dev/zero >zeros; echo up >flag; sleep 100'
-    shiftprof ab -o out --runs 1 --warmup 0 --ready 'test -s flag' --load true --cleanup 'rm flag' \
+    server='head -c 1000000 /dev/zero >zeros; sleep 100 & echo $! >pid; wait'
+    shiftprof ab -o out --runs 1 --warmup 0 --load true --cleanup 'rm pid' \
+        --ready 'grep -q "(sleep) S" /proc/$(cat pid)/stat' \
         "$server" "$server"
-    shiftprof report --json out/a | holds '.elapsed_s > 0 and all(.threads[]; .name != "head")'
+    shiftprof report --json out/a | holds '.elapsed_s as $window | .complete and
+        all(.threads[] | select(.name == "head"); .lifetime_s == 0) and
+        any(.threads[]; .name == "sleep" and .lifetime_s > 0.99 * $window)'
 }
 
 @test "a server that dies, or is never ready, stops the experiment" {

@@ -86,10 +86,18 @@ static void note_build(struct assembly *assembly, const struct image *image, uns
         image->file->header.milli_cpus ? image->file->header.milli_cpus / 1000.0 : NAN;
 }
 
+/* The launcher sees its own child end, and which processes outlive a region. Otherwise 0. */
+static uint64_t last_seen_by_launcher(const struct assembly *assembly, uint32_t pid)
+{
+    if (pid == listed_run_first(assembly->listed)->header.pid && !assembly->listed->is_partial)
+        return assembly->notes.ended_ns;
+    bool survived = launch_notes_has_survivor(&assembly->notes, (pid_t)pid);
+    return survived ? assembly->shared.region_end_ns : 0;
+}
+
 static void add_dump(struct assembly *assembly, const struct dump_file *file,
                      struct symbolizer *symbolizer, bool with_events)
 {
-    const struct dump_header *first = &listed_run_first(assembly->listed)->header;
     struct image image = {
         .file = file,
         .run = assembly->run,
@@ -98,10 +106,8 @@ static void add_dump(struct assembly *assembly, const struct dump_file *file,
         .readings = assembly->readings,
         .with_events = with_events || has_region(assembly),
     };
-    /* Only the launched process is known to have lived until the launcher saw it end. */
-    bool was_launched = file->header.pid == first->pid && !assembly->listed->is_partial;
     unsigned first_reading = assembly->readings->len;
-    image_add_to_run(&image, symbolizer, was_launched ? assembly->notes.ended_ns : 0,
+    image_add_to_run(&image, symbolizer, last_seen_by_launcher(assembly, file->header.pid),
                      assembly->warnings);
     note_build(assembly, &image, first_reading);
     assembly->run->elapsed = MAX(assembly->run->elapsed, image_moment(&image, image.end_ns));
@@ -208,6 +214,7 @@ struct run *assembly_read_run(const struct listed_run *listed, struct symbolizer
                                 .readings = readings,
                                 .warnings = warnings,
                                 .endings = endings};
+    g_autoptr(GArray) survivors = NULL;
     FOR_EACH (struct listed_dump, dump, listed->dumps) {
         g_autoptr(DumpFile) file = dump_file_load(dump->path, error);
         if (!file)
@@ -215,6 +222,7 @@ struct run *assembly_read_run(const struct listed_run *listed, struct symbolizer
         if (dump == listed_run_first(listed)) {
             provenance_set_facts(run, file);
             read_notes(&assembly);
+            survivors = assembly.notes.survivors;
         }
         add_dump(&assembly, file, symbolizer, with_events);
     }
