@@ -158,8 +158,9 @@ static bool is_recorded(const struct site *site)
 
 static bool is_passive(const struct site *site)
 {
-    return is_recorded(site) && (site->state == STATE_WAIT || site->state == STATE_IDLE ||
-                                 (site->state == STATE_IO && site->on_channel));
+    return is_recorded(site) &&
+           (site->state == STATE_WAIT || site->state == STATE_IDLE || site->state == STATE_OTHER ||
+            (site->state == STATE_IO && site->on_channel));
 }
 
 static struct amount site_amount(const struct site *site)

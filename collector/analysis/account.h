@@ -36,7 +36,7 @@ struct entry {
     struct place place;
     const struct role *role;
     bool lock_has_variable;
-    bool passive; /* waiting for another thread, a peer or a timer, as a parked thread does */
+    bool passive; /* waiting for a thread, a peer, a timer or no one knows what, as if parked */
     bool in_op;
     struct amount amount[SIDE_COUNT];
     unsigned last_share; /* see account_series() */

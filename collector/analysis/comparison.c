@@ -147,6 +147,8 @@ static void explain(struct comparison *comparison)
         .counts_runqueue = overview_fills_its_cpus(b_queued_more ? b : a),
         .moves = comparison->moves,
     };
+    if (!rules.counts_runqueue)
+        rules.interference = b->ledger[STATE_RUNQUEUE] - a->ledger[STATE_RUNQUEUE];
     findings_init(&comparison->findings, comparison->account, &rules);
     comparison->amdahl_change = amdahl_change(comparison);
     comparison->most_changed = most_changed_state(a, b);

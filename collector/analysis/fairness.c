@@ -170,6 +170,19 @@ static void warn_of_design(const struct comparison *comparison, GPtrArray *warni
         warn_of_series(outcome, side, warnings);
 }
 
+static void warn_of_disk(const struct comparison *comparison, const GPtrArray *findings,
+                         GPtrArray *warnings)
+{
+    if (!findings->len || (comparison->paired && !comparison->findings.seen_once))
+        return;
+    const struct spot *spot = &((const struct finding *)findings->pdata[0])->spot;
+    double a = spot->amount[SIDE_A].calls, b = spot->amount[SIDE_B].calls;
+    if (spot->place.state == STATE_FSYNC && a > 0 && b > 0 && !differ(a, b, DIFFERENT_COUNTS))
+        warnings_add(warnings, "disk_speed",
+                     "The number of syncs did not change, only their speed, and a shared disk "
+                     "varies as much by itself.");
+}
+
 static void warn_of_labels(const struct comparison *comparison, GPtrArray *warnings)
 {
     struct label_mix mix =
@@ -231,5 +244,7 @@ void fairness_warn(const struct comparison *comparison, GPtrArray *warnings)
     warn_of_facts(comparison, warnings);
     warn_of_builds(comparison, warnings);
     warn_of_design(comparison, warnings);
+    warn_of_disk(comparison, comparison->findings.shrank, warnings);
+    warn_of_disk(comparison, comparison->findings.grew, warnings);
     g_ptr_array_sort(warnings, minor_last);
 }

@@ -200,7 +200,7 @@ void findings_init(struct findings *findings, const struct account *account,
     g_autoptr(GPtrArray) entries = eligible_entries(account, rules);
     g_autoptr(GPtrArray) spots = entries_group_by_spot(entries);
     struct search search = {account, rules, findings, .entries = entries, .spots = spots};
-    noise_init(&search.noise, account, rules->paired);
+    noise_init(&search.noise, account, rules->paired, rules->interference);
     noise_set_yardstick(&search.noise, search.spots);
     *findings = (struct findings){
         .shrank = g_ptr_array_new_with_free_func(finding_destroy),

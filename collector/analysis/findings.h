@@ -41,6 +41,7 @@ struct findings {
 struct findings_rules {
     bool paired;
     bool counts_runqueue;   /* the program's own threads compete for the CPUs */
+    double interference;    /* otherwise, B's time in the run queue less A's: the machine's doing */
     const GPtrArray *moves; /* struct move */
 };
 

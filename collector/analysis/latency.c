@@ -103,7 +103,7 @@ static void explain_tail(struct tail *tail, const struct histogram *histogram, c
         }
     }
     tail->on_cpu = tail->account->entries->len ? fmin(tail->on_cpu, tail->seconds) : NAN;
-    tail->spots = spots_largest(tail->account, NULL, TAIL_SPOTS);
+    tail->spots = spots_largest(tail->account, NULL, NULL, TAIL_SPOTS);
 }
 
 static void latency_destroy(void *data)

@@ -17,6 +17,8 @@
  */
 #define SAMPLING_FREEDOM 10
 
+#define KNOCK_ON 1.5 /* seconds of waiting for each second that the machine took */
+
 #define FLOOR_UNTESTED 1.05
 #define LEAST_SHARE_UNTESTED 0.01
 #define LEAST_SECONDS_ONCE 0.01
@@ -55,11 +57,13 @@ static void measure_deinit(struct measure *measure)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Measure, measure_deinit)
 
-void noise_init(struct noise *noise, const struct account *account, bool paired)
+void noise_init(struct noise *noise, const struct account *account, bool paired,
+                double interference)
 {
     *noise = (struct noise){
         .account = account,
         .paired = paired,
+        .interference = interference,
         .tested = true,
         .seen_once = MIN(account->runs[SIDE_A], account->runs[SIDE_B]) < 2,
         .steady = g_hash_table_new(NULL, NULL),
@@ -357,6 +361,16 @@ static bool calls_vouch_for(const struct entry *first, const struct amount *a,
            calls * (b->weight - a->weight) > 0;
 }
 
+/* While another program has a thread's CPU, the threads that depend on that one wait too. */
+static double excused_by_interference(const struct noise *noise, enum state state, double change)
+{
+    bool depends = state == STATE_LOCK || state == STATE_WAIT || state == STATE_OTHER;
+    bool cancels = noise->paired && !noise->seen_once;
+    return depends && !cancels && change * noise->interference > 0
+               ? KNOCK_ON * fabs(noise->interference)
+               : 0;
+}
+
 struct judgement noise_judge(const struct noise *noise, const GPtrArray *entries)
 {
     const struct entry *first = entries->pdata[0];
@@ -370,6 +384,8 @@ struct judgement noise_judge(const struct noise *noise, const GPtrArray *entries
     struct judgement judgement = noise_judge_seconds(
         noise, entries,
         calls_vouch_for(first, &a, &b, calls_seen) ? FLOOR_EXPECTED : FLOOR_MACHINE);
+    judgement.margin += excused_by_interference(noise, first->place.state, judgement.change);
+    judgement.significant &= !(fabs(judgement.change) <= judgement.margin);
     if (noise->seen_once && calls_seen < FEW_CALLS && first->place.state != STATE_ALLOCATOR)
         judgement.significant &=
             fabs(judgement.change) >= FEW_CALLS_STRICTNESS * least_for(noise, entries);

@@ -11,9 +11,10 @@
 struct noise {
     const struct account *account;
     bool paired;
-    bool tested;    /* both sides have sample counts */
-    bool seen_once; /* a side has only one run */
-    double chance;  /* of a false alarm in one test */
+    bool tested;         /* both sides have sample counts */
+    bool seen_once;      /* a side has only one run */
+    double interference; /* as in `struct findings_rules` */
+    double chance;       /* of a false alarm in one test */
     double normal_critical;
     double quantum[SIDE_COUNT]; /* the weight of one CPU sample */
 
@@ -28,7 +29,8 @@ struct judgement {
     double margin; /* NAN if untested */
 };
 
-void noise_init(struct noise *noise, const struct account *account, bool paired);
+void noise_init(struct noise *noise, const struct account *account, bool paired,
+                double interference);
 void noise_deinit(struct noise *noise);
 
 /* Shares out a chance of any false alarm among the tests to come. */

@@ -97,8 +97,9 @@ static void warn_of_recording(const struct overview *overview, GPtrArray *warnin
     if (is_notable(overview, STATE_OTHER, NOTABLE_SHARE))
         warnings_add(warnings, "unexplained", "%s of thread time is unexplained (other): %s.",
                      per_run(overview, STATE_OTHER),
-                     all_wrapped ? "page faults, waits inside libc, or a hypervisor took it"
-                                 : "SHIFTPROF_WRAP left some waits untimed");
+                     all_wrapped
+                         ? "waits inside libc (stdio on a pipe), page faults or a hypervisor"
+                         : "SHIFTPROF_WRAP left some waits untimed");
     if (is_notable(overview, STATE_RUNQUEUE, NOTABLE_SHARE) && !overview_fills_its_cpus(overview))
         warnings_add(warnings, "busy_machine",
                      "Threads waited %s for a CPU that this run was not using. Was the machine "

@@ -12,9 +12,11 @@
 /* A role is parked if it does less than this share of the run's work, and of its own life. */
 #define PARKED_SHARE 0.1
 
+#define POOL_THREADS 2.5
+#define POOL_BUSY 0.25
+
 struct candidate {
     GPtrArray *entries;
-    const struct entry *first;
     struct judgement judgement;
     double rank;
 };
@@ -83,6 +85,23 @@ static bool is_parked(const struct account *account, const struct role *role)
            work < PARKED_SHARE * (role->lifetime[SIDE_A] + role->lifetime[SIDE_B]);
 }
 
+static double threads_in(const struct account *account, const struct role *role)
+{
+    return fmax(fmax(role->lifetime[SIDE_A] / account->elapsed[SIDE_A],
+                     role->lifetime[SIDE_B] / account->elapsed[SIDE_B]),
+                1);
+}
+
+/* A pool that is mostly idle, in one of the calls with which threads wait for work. */
+static bool is_pool_awaiting_work(const struct account *account, const struct entry *entry)
+{
+    const struct role *role = entry->role;
+    bool sleeps = entry->place.call && g_strrstr(entry->place.call, "sleep");
+    return !sleeps && entry->place.state != STATE_IO && threads_in(account, role) > POOL_THREADS &&
+           role->work[SIDE_A] < POOL_BUSY * role->lifetime[SIDE_A] &&
+           role->work[SIDE_B] < POOL_BUSY * role->lifetime[SIDE_B];
+}
+
 /* Which wait gets the blame first: a sleep or a peer before the threads that wait for the sleeper
  * in turn, and then the threads that work most. Negative for a wait that never does. */
 static double rank_of(const struct account *account, const GPtrArray *entries)
@@ -90,11 +109,13 @@ static double rank_of(const struct account *account, const GPtrArray *entries)
     const struct entry *first = entries->pdata[0];
     const struct role *role = first->role;
     bool parked = is_parked(account, role);
-    if (is_join(first) || (parked && !role->is_main && holding_up_share(entries) < 0.5))
+    if (is_join(first) || is_pool_awaiting_work(account, first) ||
+        (parked && !role->is_main && holding_up_share(entries) < 0.5))
         return -1;
     double work_share =
         (role->work[SIDE_A] + role->work[SIDE_B]) / (account->work[SIDE_A] + account->work[SIDE_B]);
-    return 2 * !parked + (first->place.state != STATE_WAIT) + fmax(work_share, 0);
+    bool is_cause = first->place.state == STATE_IDLE || first->place.state == STATE_IO;
+    return 2 * is_cause + !parked + fmax(work_share, 0);
 }
 
 static int higher_rank_first(const void *left, const void *right)
@@ -106,13 +127,10 @@ static int higher_rank_first(const void *left, const void *right)
     return (of_a < of_b) - (of_a > of_b);
 }
 
-/* How much of a passive change one thread saw. */
-static double change_per_thread(const struct account *account, const struct role *role,
-                                double change)
+/* How much of a change in these entries one of their threads saw. */
+static double change_per_thread(const struct account *account, const GPtrArray *entries)
 {
-    double threads = fmax(role->lifetime[SIDE_A] / account->elapsed[SIDE_A],
-                          role->lifetime[SIDE_B] / account->elapsed[SIDE_B]);
-    return change / fmax(threads, 1);
+    return entries_change(entries) / threads_in(account, ((struct entry *)entries->pdata[0])->role);
 }
 
 /* The part of the change in the run's length that neither work nor a finding accounts for. */
@@ -125,10 +143,7 @@ static double unexplained_change(const struct search *search)
     FOR_EACH (struct finding, finding,
               change < 0 ? search->findings->shrank : search->findings->grew)
         if (finding->spot.passive)
-            explained +=
-                change_per_thread(account, ((struct entry *)finding->spot.entries->pdata[0])->role,
-                                  finding->spot.change) /
-                change;
+            explained += change_per_thread(account, finding->spot.entries) / change;
     return change * fmax(1 - explained, 0);
 }
 
@@ -138,9 +153,7 @@ static void claim_holdups(struct search *search, GArray *candidates)
     g_array_sort(candidates, higher_rank_first);
     for (unsigned i = 0; i < candidates->len; i++) {
         struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
-        double share = change_per_thread(search->account, candidate->first->role,
-                                         candidate->judgement.change) /
-                       unexplained;
+        double share = change_per_thread(search->account, candidate->entries) / unexplained;
         bool fits = candidate->rank >= 0 && share > 0 && share <= 2;
         if (fits && claim(search, candidate->entries,
                           noise_judge(&search->noise, candidate->entries), REASON_HELD_UP))
@@ -175,7 +188,7 @@ void search_waits(struct search *search)
             if (claim_replacement(search, spot, found) || !first->passive)
                 continue;
         }
-        struct candidate candidate = {spot, first,
+        struct candidate candidate = {spot,
                                       noise_judge_seconds(&search->noise, spot, FLOOR_EXPECTED),
                                       rank_of(search->account, spot)};
         if (candidate.judgement.significant)

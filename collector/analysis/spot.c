@@ -284,7 +284,7 @@ static int heavier_group_first(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const GPtrArray *entries),
+GPtrArray *spots_largest(const struct account *account, spot_test *wanted, const void *data,
                          unsigned most)
 {
     g_autoptr(GPtrArray) groups = entries_group_by_spot(account->entries);
@@ -292,7 +292,7 @@ GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const GPt
     FOR_EACH (GPtrArray, group, groups) {
         struct weighed_group weighed = {group, fmax(entries_amount(group, SIDE_A).weight,
                                                     entries_amount(group, SIDE_B).weight)};
-        if (weighed.weight > 0 && (!wanted || wanted(group)))
+        if (weighed.weight > 0 && (!wanted || wanted(group, data)))
             g_array_append_val(ranking, weighed);
     }
     g_array_sort(ranking, heavier_group_first);

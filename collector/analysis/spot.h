@@ -61,6 +61,7 @@ void spot_name_callers(struct spot *spot, unsigned level);
 /* The largest part of an aspect, if it has at least this share; else NULL. */
 const char *spot_main_part(const struct spot *spot, enum aspect aspect, double share);
 
-/* A new array of the largest spots that pass a test, heaviest first. */
-GPtrArray *spots_largest(const struct account *account, bool (*wanted)(const GPtrArray *entries),
+/* A new array of the largest spots that pass a test, which may be NULL, heaviest first. */
+typedef bool spot_test(const GPtrArray *entries, const void *data);
+GPtrArray *spots_largest(const struct account *account, spot_test *wanted, const void *data,
                          unsigned most);

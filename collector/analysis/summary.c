@@ -7,24 +7,29 @@ enum {
     MOST_WAITING = 6,
 };
 
-static bool is_working(const GPtrArray *entries)
+/* A wait that holds work up belongs with the work, unless more threads wait than could ever run. */
+static bool is_working(const GPtrArray *entries, const void *data)
 {
+    const struct overview *overview = data;
     const struct entry *first = entries->pdata[0];
+    if (!first->passive || first->in_op || first->place.state == STATE_OTHER)
+        return true;
     struct amount amount = entries_amount(entries, SIDE_A);
-    return !first->passive || first->in_op || amount.holding_up > amount.weight / 2;
+    return amount.holding_up > amount.weight / 2 &&
+           amount.weight <= overview->cpus * overview->elapsed;
 }
 
-static bool is_waiting(const GPtrArray *entries)
+static bool is_waiting(const GPtrArray *entries, const void *overview)
 {
-    return !is_working(entries);
+    return !is_working(entries, overview);
 }
 
-static double working_total(const struct account *account)
+static double working_total(const struct summary *summary)
 {
     double total = 0;
-    g_autoptr(GPtrArray) spots = entries_group_by_spot(account->entries);
+    g_autoptr(GPtrArray) spots = entries_group_by_spot(summary->account->entries);
     FOR_EACH (GPtrArray, spot, spots)
-        total += is_working(spot) ? entries_amount(spot, SIDE_A).weight : 0;
+        total += is_working(spot, &summary->overview) ? entries_amount(spot, SIDE_A).weight : 0;
     return total;
 }
 
@@ -61,9 +66,11 @@ struct summary *summary_create(const struct profile *profile)
     overview_init(&summary->overview, profile, BASIS_PER_RUN);
     summary->account = account_create(&summary->overview, NULL, NULL);
     g_ptr_array_sort(summary->account->entries, heavier_entry_first);
-    summary->working = spots_largest(summary->account, is_working, MOST_WORKING);
-    summary->working_total = working_total(summary->account);
-    summary->waiting = spots_largest(summary->account, is_waiting, MOST_WAITING);
+    summary->working =
+        spots_largest(summary->account, is_working, &summary->overview, MOST_WORKING);
+    summary->working_total = working_total(summary);
+    summary->waiting =
+        spots_largest(summary->account, is_waiting, &summary->overview, MOST_WAITING);
 
     summary->allocator = allocator_use_of(summary->account, SIDE_A);
     summary->newest = profile->runs->pdata[profile->runs->len - 1];

@@ -97,7 +97,7 @@ static void print_waiting(const struct summary *summary, const struct terminal *
     }
     if (!rows)
         return;
-    terminal_heading(terminal, "Where threads had nothing to do");
+    terminal_heading(terminal, "Where threads were parked: waiting for work, a peer or a timer");
     table_print(table, terminal);
 }
 

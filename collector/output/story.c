@@ -120,8 +120,13 @@ static const char *finding_activity(const struct comparison *comparison,
 {
     if (!is_in_seconds(comparison))
         return name_printf("in %s", words_finding_where(finding));
-    return words_finding_is_general(finding) ? "CPU time in general"
-                                             : words_activity(&finding->spot);
+    const struct spot *spot = &finding->spot;
+    if (words_finding_is_general(finding))
+        return name_intern("CPU time in general");
+    if (finding->scope == FINDING_CALLEES && !function_is_unnamed(spot->place.function))
+        return name_printf("%s under %s", words_state(spot->place.state),
+                           words_function(spot->place.function));
+    return words_activity(spot);
 }
 
 /* The state that nearly all of these findings share, or STATE_COUNT. */

@@ -180,6 +180,50 @@ TEST(a_sleep_that_sets_the_pace_counts_and_those_waiting_for_it_do_not)
     assert_string_equal(pair_findings(pair), "-idle:back_off");
 }
 
+static void add_paced_pool(struct profile *profile, const char *pacing)
+{
+    struct run *run = run_from_text(profile, "%s", pacing);
+    for (int i = 0; i < 16; i++) {
+        struct thread *worker = made_up_thread(run, "worker");
+        made_up_site(run, worker, STATE_CPU, "serve;handle", 0.02);
+        made_up_site(run, worker, STATE_WAIT, "serve;take;pthread_cond_wait", run->elapsed - 0.02);
+    }
+}
+
+TEST(a_pool_that_does_all_the_work_is_still_parked_between_jobs)
+{
+    g_autoptr(Pair) pair = pair_create();
+    add_paced_pool(pair->a, "main idle main;pace;usleep 2");
+    add_paced_pool(pair->b, "main idle main;pace;usleep 0.5");
+    assert_string_equal(pair_findings(pair), "-idle:pace");
+}
+
+TEST(unexplained_waiting_for_another_process_is_not_counted_twice)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu main;deflate 4\nreader other [other] 4");
+    run_from_text(pair->b, "main cpu main;deflate 1\nreader other [other] 1");
+    assert_string_equal(pair_findings(pair), "-cpu:deflate");
+}
+
+TEST(lock_waits_that_a_busy_machine_explains_are_no_finding)
+{
+    const char *calm = "main cpu main 2\nmain lock main;store;pthread_mutex_lock 0.4";
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "%s", calm);
+    run_from_text(
+        pair->b, "%s\nmain lock main;store;pthread_mutex_lock 1\nmain runqueue [runqueue] 1", calm);
+    assert_string_equal(pair_findings(pair), "");
+}
+
+TEST(the_same_syncs_at_another_speed_are_doubted)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main fsync main;commit;fsync 3");
+    run_from_text(pair->b, "main fsync main;commit;fsync 1");
+    assert_string_equal(pair_warnings(pair), "disk_speed");
+}
+
 TEST(a_wait_inside_an_op_counts)
 {
     g_autoptr(Pair) pair = pair_create();
@@ -248,6 +292,10 @@ int main(void)
         cmocka_unit_test(a_wait_that_takes_the_place_of_work_counts_even_below_the_floor),
         cmocka_unit_test(a_wait_that_echoes_another_threads_saving_is_not_counted_twice),
         cmocka_unit_test(a_sleep_that_sets_the_pace_counts_and_those_waiting_for_it_do_not),
+        cmocka_unit_test(a_pool_that_does_all_the_work_is_still_parked_between_jobs),
+        cmocka_unit_test(unexplained_waiting_for_another_process_is_not_counted_twice),
+        cmocka_unit_test(lock_waits_that_a_busy_machine_explains_are_no_finding),
+        cmocka_unit_test(the_same_syncs_at_another_speed_are_doubted),
         cmocka_unit_test(a_wait_inside_an_op_counts),
         cmocka_unit_test(a_busy_machine_is_a_warning_and_no_finding),
         cmocka_unit_test(the_same_shape_with_three_times_the_work_is_three_times_faster),
