@@ -2,7 +2,6 @@
 
 #include "analysis/series.h"
 #include "base/each.h"
-#include "base/name.h"
 #include "model/stack_map.h"
 
 #include <math.h>
@@ -61,19 +60,6 @@ static gboolean entry_equal(const void *left, const void *right)
            x->file == y->file && x->lock == y->lock && x->object == y->object &&
            x->peer_stack == y->peer_stack && a->role == b->role && a->passive == b->passive &&
            a->in_op == b->in_op;
-}
-
-static guint role_hash(const void *key)
-{
-    const struct role *role = key;
-    return hash_pointers(role->start, role->thread, role->process, NULL);
-}
-
-static gboolean role_equal(const void *left, const void *right)
-{
-    const struct role *a = left, *b = right;
-    return a->start == b->start && a->thread == b->thread && a->process == b->process &&
-           a->is_main == b->is_main;
 }
 
 /* The member of `table` that equals `key`; a copy of it is added there and to `owner` if none. */
@@ -227,40 +213,6 @@ static void add_site(struct account *account, const struct source *source, const
     account->work[side] += entry->passive ? 0 : weight;
 }
 
-static const char *outermost_function(const struct stack *stack)
-{
-    const char *function = NULL;
-    for (; stack; stack = stack->caller)
-        if (!stack->frame->runtime && stack->frame->function[0] != '[')
-            function = stack->frame->function;
-    return function;
-}
-
-static const char *without_number(const char *name)
-{
-    size_t length = strlen(name);
-    while (length && strchr("0123456789-_:#/. ", name[length - 1]))
-        length--;
-    return length ? name_intern_length(name, length) : NULL;
-}
-
-static struct role role_of(const struct run *run, const struct thread *thread,
-                           const struct stack *heaviest)
-{
-    const struct process *process = thread->process;
-    if (!process)
-        return (struct role){0};
-    const struct process *first = run->processes->pdata[0];
-    bool named = thread->name && !(process->name && g_str_has_prefix(process->name, thread->name));
-    bool is_main = thread->tid == process->pid;
-    return (struct role){
-        .start = is_main ? NULL : outermost_function(heaviest),
-        .thread = named && !is_main ? without_number(thread->name) : NULL,
-        .process = process->name == first->name ? NULL : process->name,
-        .is_main = is_main,
-    };
-}
-
 static GHashTable *assign_roles(struct account *account, enum side side, const struct run *run)
 {
     g_autoptr(GHashTable) heaviest = g_hash_table_new(NULL, NULL);
@@ -272,7 +224,8 @@ static GHashTable *assign_roles(struct account *account, enum side side, const s
     GHashTable *roles = g_hash_table_new(NULL, NULL);
     FOR_EACH (struct thread, thread, run->threads) {
         const struct site *site = g_hash_table_lookup(heaviest, thread);
-        struct role role = role_of(run, thread, site ? by_name(account, side, site->stack) : NULL);
+        struct role role =
+            role_of_thread(run, thread, site ? by_name(account, side, site->stack) : NULL);
         g_hash_table_insert(roles, thread, find_role(account, &role));
     }
     return roles;
@@ -361,12 +314,4 @@ bool entry_is_parked(const struct entry *entry)
     const struct amount *a = &entry->amount[SIDE_A], *b = &entry->amount[SIDE_B];
     return entry->passive && !entry->in_op &&
            a->holding_up + b->holding_up <= (a->weight + b->weight) / 2;
-}
-
-const char *role_name(const struct role *role)
-{
-    const char *name = role->is_main ? "main" : role->thread ? role->thread : role->start;
-    if (role->process && name && !role->is_main)
-        return name_printf("%s in %s", name, role->process);
-    return role->process ? role->process : name_intern(name);
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/basis.h"
 #include "analysis/overview.h"
+#include "analysis/role.h"
 
 /* Where time went. Paths are of frames that have only `function` and `runtime`. */
 struct place {
@@ -20,16 +21,6 @@ struct amount {
     double calls;      /* NAN where none were counted */
     double samples;    /* in all the runs together; NAN if the input lacks them */
     bool calls_estimated, still_waiting;
-};
-
-/* Threads that do the same job, recognised from one run to the next. */
-struct role {
-    const char *start;   /* the outermost function that is not the runtime's */
-    const char *thread;  /* their name without its number, if they were given one */
-    const char *process; /* NULL in a run's first program, whose name may differ between sides */
-    bool is_main;
-    double lifetime[SIDE_COUNT];
-    double work[SIDE_COUNT]; /* the part of `lifetime` that was not passive */
 };
 
 struct entry {
@@ -86,6 +77,3 @@ double entries_change(const GPtrArray *entries);
 
 /* Whether it is a wait of threads with nothing to do: outside ops, and holding little work up. */
 bool entry_is_parked(const struct entry *entry);
-
-/* "indexer", or "worker in postgres". */
-const char *role_name(const struct role *role);

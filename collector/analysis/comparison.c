@@ -114,7 +114,8 @@ static double amdahl_change(const struct comparison *comparison)
         saved -= is_work ? finding->spot.change : 0;
     }
     const struct overview *before = &comparison->sides[SIDE_A];
-    bool applies = saved > comparison->findings.saved / 2 && comparison->basis != BASIS_PER_SECOND;
+    bool applies = saved > comparison->findings.saved / 2 &&
+                   comparison->basis != BASIS_PER_SECOND && !before->profile->partial;
     return applies ? limit_amdahl_change(before->limit, saved * before->divisor) : NAN;
 }
 

@@ -199,9 +199,14 @@ static void warn_of_labels(const struct comparison *comparison, GPtrArray *warni
 static const char *for_both(const struct overview *overview, const struct warning *warning)
 {
     const char *subject = name_printf("%s ", overview->profile->source);
-    if (!g_str_has_prefix(warning->message, subject))
+    if (g_str_has_prefix(warning->message, subject))
+        return name_printf("Each input %s", warning->message + strlen(subject));
+    const char *object = name_printf(" of %s", overview->profile->source);
+    const char *at = g_strrstr(warning->message, object), *rest = at ? at + strlen(object) : NULL;
+    if (!rest || !strchr(" .", *rest))
         return warning->message;
-    return name_printf("Each input %s", warning->message + strlen(subject));
+    return name_printf("%.*s of each input%s", (int)(at - warning->message), warning->message,
+                       rest);
 }
 
 /* Each side's own warnings. One that holds for both is given once. */

@@ -1,5 +1,6 @@
 #include "analysis/findings.h"
 
+#include "analysis/common_factor.h"
 #include "analysis/moves.h"
 #include "analysis/search.h"
 #include "base/each.h"
@@ -206,7 +207,7 @@ void findings_init(struct findings *findings, const struct account *account,
         .shrank = g_ptr_array_new_with_free_func(finding_destroy),
         .grew = g_ptr_array_new_with_free_func(finding_destroy),
         .slack = g_ptr_array_new_with_free_func(finding_destroy),
-        .common_factor = noise_common_factor(&search.noise, search.spots, 1),
+        .common_factor = common_factor_of(search.spots, 1),
         .tested = search.noise.tested,
         .seen_once = search.noise.seen_once,
         .by_entry = g_hash_table_new(NULL, NULL),

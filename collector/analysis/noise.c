@@ -1,5 +1,6 @@
 #include "analysis/noise.h"
 
+#include "analysis/common_factor.h"
 #include "analysis/series.h"
 #include "analysis/student.h"
 #include "base/each.h"
@@ -25,7 +26,6 @@
 
 enum {
     YARDSTICK_SAMPLES = 20,
-    RATIO_SAMPLES = 5,
     FEW_CALLS = 8,
     FEW_CALLS_STRICTNESS = 5, /* times the least change */
     COUNTED_CALLS = 100,
@@ -198,68 +198,9 @@ struct judgement noise_judge_seconds(const struct noise *noise, const GPtrArray 
     return judge(noise, &measure, floor, least_for(noise, entries));
 }
 
-struct ratio {
-    double logarithm, error;
-    double vote;
-    const GPtrArray *entries;
-};
-
-static int smaller_ratio_first(const void *left, const void *right)
-{
-    const struct ratio *a = left, *b = right;
-    return (a->logarithm > b->logarithm) - (a->logarithm < b->logarithm);
-}
-
-/* A spot's vote grows with its precision, but slowly enough that one hot spot can be outvoted. */
-static GArray *sorted_ratios(const struct noise *noise, const GPtrArray *spots)
-{
-    GArray *ratios = g_array_new(false, false, sizeof(struct ratio));
-    FOR_EACH (GPtrArray, spot, spots) {
-        if (((struct entry *)spot->pdata[0])->place.state != STATE_CPU)
-            continue;
-        struct amount a = entries_amount(spot, SIDE_A), b = entries_amount(spot, SIDE_B);
-        if (!(a.weight > 0 && b.weight > 0) || fmin(a.samples, b.samples) < RATIO_SAMPLES)
-            continue;
-        double error = noise->tested ? sqrt(1 / a.samples + 1 / b.samples) : 0;
-        double vote = noise->tested ? 1 / error : sqrt(fmin(a.weight, b.weight));
-        struct ratio ratio = {log(b.weight / a.weight), error, vote, spot};
-        g_array_append_val(ratios, ratio);
-    }
-    g_array_sort(ratios, smaller_ratio_first);
-    return ratios;
-}
-
-static double median_logarithm(const GArray *ratios)
-{
-    double votes = 0, counted = 0;
-    for (unsigned i = 0; i < ratios->len; i++)
-        votes += g_array_index(ratios, struct ratio, i).vote;
-    for (unsigned i = 0; i < ratios->len; i++) {
-        counted += g_array_index(ratios, struct ratio, i).vote;
-        if (counted >= votes / 2)
-            return g_array_index(ratios, struct ratio, i).logarithm;
-    }
-    return NAN;
-}
-
-double noise_common_factor(const struct noise *noise, const GPtrArray *spots, unsigned least)
-{
-    g_autoptr(GArray) ratios = sorted_ratios(noise, spots);
-    return ratios->len >= least ? exp(median_logarithm(ratios)) : NAN;
-}
-
 void noise_set_yardstick(struct noise *noise, const GPtrArray *spots)
 {
-    const double errors_allowed = 3;
-    g_autoptr(GArray) ratios = sorted_ratios(noise, spots);
-    g_autoptr(GPtrArray) steady = g_ptr_array_new();
-    double median = median_logarithm(ratios);
-    for (unsigned i = 0; i < ratios->len; i++) {
-        const struct ratio *ratio = &g_array_index(ratios, struct ratio, i);
-        if (fabs(ratio->logarithm - median) <=
-            hypot(errors_allowed * ratio->error, log(FLOOR_CPU_RELATIVE)))
-            g_ptr_array_extend(steady, (GPtrArray *)ratio->entries, NULL, NULL);
-    }
+    g_autoptr(GPtrArray) steady = common_factor_followers(spots, FLOOR_CPU_RELATIVE);
     FOR_EACH (struct entry, entry, steady)
         g_hash_table_add(noise->steady, entry);
     for (enum side side = 0; side < SIDE_COUNT; side++) {

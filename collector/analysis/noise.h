@@ -39,10 +39,6 @@ void noise_plan_tests(struct noise *noise, double chance, unsigned count);
 /* The least change in a state that is worth a reader's attention. */
 double noise_least_change(const struct noise *noise, enum state state, bool passive);
 
-/* B over A for CPU spots in general: the median over those groups of entries that have enough
- * samples on both sides. NAN if fewer than `least` do. */
-double noise_common_factor(const struct noise *noise, const GPtrArray *spots, unsigned least);
-
 /* Picks the CPU spots that kept to the common factor, as the yardstick for the machine's speed. */
 void noise_set_yardstick(struct noise *noise, const GPtrArray *spots);
 

@@ -2,6 +2,7 @@
  * holds it, or else to the CPU time as a whole. */
 #include "analysis/search.h"
 
+#include "analysis/common_factor.h"
 #include "base/each.h"
 #include "base/name.h"
 
@@ -202,10 +203,10 @@ const char *search_explaining_function(const GPtrArray *entries)
 static bool search_common_factor(struct search *search, GPtrArray *entries)
 {
     g_autoptr(GPtrArray) spots = entries_group_by_spot(entries);
-    double factor = noise_common_factor(&search->noise, spots, 1);
+    double factor = common_factor_of(spots, 1);
     if (!isnan(factor))
         search->findings->common_factor = factor;
-    if (!search->noise.tested || isnan(noise_common_factor(&search->noise, spots, 2)))
+    if (!search->noise.tested || isnan(common_factor_of(spots, 2)))
         return false;
 
     noise_plan_tests(&search->noise, COMMON_CHANCE, 1);

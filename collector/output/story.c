@@ -247,6 +247,25 @@ static const char *amount(const struct comparison *comparison, double weight)
     return names_unit ? size : name_printf("%s %s", size, comparison->unit);
 }
 
+/* A filtered profile, or another tool's, does not show all the places where time can go. */
+static const char *horizon(const struct comparison *comparison)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct profile *profile = comparison->sides[side].profile;
+        if (profile->partial || !profile_is_recording(profile))
+            return ", as far as these profiles show";
+    }
+    return "";
+}
+
+static const char *none_came_back(const struct comparison *comparison)
+{
+    double promised = comparison->amdahl_change, measured = comparison->outcome.change;
+    if (!comparison->outcome.metric.op && promised < -NOTABLE_CHANGE && measured > promised / 2)
+        return "Nothing grew beyond noise, yet little of the saving reached the outcome.";
+    return name_printf("None of it came back elsewhere%s.", horizon(comparison));
+}
+
 const char *story_shift(const struct comparison *comparison)
 {
     const struct findings *findings = &comparison->findings;
@@ -263,16 +282,19 @@ const char *story_shift(const struct comparison *comparison)
             ? "The change"
             : name_printf("%s, the change", words_capitalised(basis_phrase(comparison->basis)));
     if (!less.words || is_absorbed_cost(findings)) {
-        const char *offset = less.words ? name_printf("Less %s made up for %s of that.", less.words,
-                                                      format_share(1 / findings->reappeared_share))
-                                        : "Nothing shrank to make up for it.";
+        const char *offset =
+            less.words ? name_printf("Less %s made up for %s of that.", less.words,
+                                     findings->reappeared_share < 1
+                                         ? "all"
+                                         : format_share(1 / findings->reappeared_share))
+                       : name_printf("Nothing shrank to make up for it%s.", horizon(comparison));
         return name_printf("%s cost %s%s. %s", subject, amount(comparison, findings->added),
                            after_amount(more), offset);
     }
     const char *saving = name_printf("%s saved %s%s", subject, amount(comparison, findings->saved),
                                      after_amount(less));
     if (!more.words)
-        return name_printf("%s. None of it came back elsewhere.", saving);
+        return name_printf("%s. %s", saving, none_came_back(comparison));
     if (more.words == less.words)
         more.words = "in other code there";
     if (findings->reappeared_share > 1)

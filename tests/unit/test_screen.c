@@ -57,6 +57,17 @@ TEST(it_says_when_nothing_came_back_or_nothing_changed)
     assert_contains(prose(same), "Nothing changed beyond noise.");
 }
 
+TEST(it_does_not_vouch_for_time_that_it_cannot_see)
+{
+    g_autoptr(Pair) pair = pair_create();
+    add_store_run(pair->a, 1.6, 0.4);
+    add_store_run(pair->b, 0.2, 0.4);
+    ((struct run *)pair->b->runs->pdata[0])->elapsed = 3.7;
+    assert_contains(prose(pair), "yet little of the saving reached the outcome");
+    pair->a->partial = pair->b->partial = true;
+    assert_contains(prose(pair), "as far as these profiles show");
+}
+
 TEST(stripped_code_is_placed_under_a_name_and_estimates_are_marked)
 {
     const char *path = "main;db_step;libdb+0x100;libdb+0x200;fdatasync";
@@ -118,6 +129,7 @@ int main(void)
         cmocka_unit_test(a_shift_names_its_lock_and_holder_and_splits_calls_from_cost),
         cmocka_unit_test(a_cost_that_squeezes_out_waiting_is_no_saving),
         cmocka_unit_test(it_says_when_nothing_came_back_or_nothing_changed),
+        cmocka_unit_test(it_does_not_vouch_for_time_that_it_cannot_see),
         cmocka_unit_test(stripped_code_is_placed_under_a_name_and_estimates_are_marked),
         cmocka_unit_test(it_fits_the_terminal_however_much_there_is_to_say),
         cmocka_unit_test(names_stay_text_in_markdown),
