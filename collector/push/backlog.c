@@ -67,7 +67,9 @@ static struct batch describe_run(const struct profile *profile, const struct run
     const struct process *first = run->processes->len ? run->processes->pdata[0] : NULL;
     return (struct batch){
         .unit = profile->unit,
-        .program = first ? first->name : NULL,
+        .program = run_fact(run, "program")
+                       ?: first ? first->name
+                                : NULL,
         .from = run->started + fmin(seen, run->elapsed),
         .until = run->started + run->elapsed,
         .sample_period = run->sample_period,

@@ -15,7 +15,8 @@ enum {
 struct reader {
     const struct pprof_message *message;
     struct builder *builder;
-    GHashTable *frames;           /* a location to an array of its frames, outermost first */
+    GHashTable *frames;           /* a location's id to an array of its frames, outermost first */
+    GPtrArray *path;              /* those arrays for the current sample, innermost first */
     long weights, samples, calls; /* columns */
     double scale;                 /* from the weights' unit to the profile's */
     enum state state;
@@ -136,12 +137,12 @@ static void describe_line(const struct reader *reader, const Pprof__Line *line, 
 
 static const GPtrArray *frames_of(struct reader *reader, uint64_t id)
 {
-    const Pprof__Location *location = g_hash_table_lookup(reader->message->locations, &id);
-    GPtrArray *frames = g_hash_table_lookup(reader->frames, location);
+    GPtrArray *frames = g_hash_table_lookup(reader->frames, &id);
     if (frames)
         return frames;
+    Pprof__Location *location = g_hash_table_lookup(reader->message->locations, &id);
     frames = g_ptr_array_new();
-    g_hash_table_insert(reader->frames, (void *)location, frames);
+    g_hash_table_insert(reader->frames, &location->id, frames);
     for (size_t i = MAX(location->n_lines, 1); i-- > 0;) {
         struct frame frame = frame_at(reader, location);
         frame.inlined = frames->len > 0;
@@ -153,7 +154,7 @@ static const GPtrArray *frames_of(struct reader *reader, uint64_t id)
     return frames;
 }
 
-/* Returns which limit the sample passes, or NULL. */
+/* Finds its frames. Returns which limit the sample passes, or NULL. */
 static const char *admit(struct reader *reader, const Pprof__Sample *sample)
 {
     const ProtobufCBinaryData *strings = reader->message->profile->strings;
@@ -164,17 +165,20 @@ static const char *admit(struct reader *reader, const Pprof__Sample *sample)
         return name_printf("its samples' labels pass the limit of %s in all.",
                            format_bytes(IMPORT_MAX_LABEL_BYTES));
     size_t depth = 0;
-    for (size_t i = 0; i < sample->n_location_ids && depth <= IMPORT_MAX_DEPTH; i++)
-        depth += frames_of(reader, sample->location_ids[i])->len;
+    g_ptr_array_set_size(reader->path, 0);
+    for (size_t i = 0; i < sample->n_location_ids && depth <= IMPORT_MAX_DEPTH; i++) {
+        const GPtrArray *frames = frames_of(reader, sample->location_ids[i]);
+        g_ptr_array_add(reader->path, (void *)frames);
+        depth += frames->len;
+    }
     return builder_admit_stack(reader->builder, depth);
 }
 
-static const struct stack *stack_of(struct reader *reader, const Pprof__Sample *sample,
-                                    const char *call)
+static const struct stack *stack_of(const GPtrArray *path, const char *call)
 {
     const struct stack *stack = NULL;
-    for (size_t i = sample->n_location_ids; i-- > 0;) {
-        const GPtrArray *frames = frames_of(reader, sample->location_ids[i]);
+    for (unsigned i = path->len; i-- > 0;) {
+        const GPtrArray *frames = path->pdata[i];
         for (unsigned j = 0; j < frames->len; j++)
             stack = stack_push(stack, frames->pdata[j]);
     }
@@ -194,7 +198,7 @@ static void add_sample(struct reader *reader, const Pprof__Sample *sample)
     if (site.weight == 0 && site.calls == 0)
         return;
     pprof_labels_read(reader->message, sample, reader->builder, &site);
-    site.stack = stack_of(reader, sample, site.call);
+    site.stack = stack_of(reader->path, site.call);
     builder_add(reader->builder, &site);
 }
 
@@ -243,8 +247,11 @@ struct profile *pprof_import(GBytes *content, const char *path, const struct inp
         return NULL;
     g_auto(Builder) builder;
     builder_init(&builder, path, "pprof");
-    g_autoptr(GHashTable) frames = g_hash_table_new_full(NULL, NULL, NULL, free_frames);
-    struct reader reader = {.message = &message, .builder = &builder, .frames = frames};
+    g_autoptr(GHashTable) frames =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_frames);
+    g_autoptr(GPtrArray) sample_path = g_ptr_array_new();
+    struct reader reader = {
+        .message = &message, .builder = &builder, .frames = frames, .path = sample_path};
     read_times(&reader, builder.run);
     if (!choose_columns(&reader, options->column, error) || !read_samples(&reader, error))
         return NULL;
