@@ -15,14 +15,18 @@ enum {
 };
 
 #define FOR_EACH_CURL_FUNCTION(X)                                                                  \
-    X(easy_init)                                                                                   \
-    X(easy_setopt)                                                                                 \
-    X(easy_perform) X(easy_getinfo) X(easy_strerror) X(easy_cleanup) X(slist_append)               \
-        X(slist_free_all)
+    X(easy_init);                                                                                  \
+    X(easy_setopt);                                                                                \
+    X(easy_perform);                                                                               \
+    X(easy_getinfo);                                                                               \
+    X(easy_strerror);                                                                              \
+    X(easy_cleanup);                                                                               \
+    X(slist_append);                                                                               \
+    X(slist_free_all)
 
 struct http {
-#define DECLARE(name) __typeof__(curl_##name) *name;
-    FOR_EACH_CURL_FUNCTION(DECLARE)
+#define DECLARE(name) __typeof__(curl_##name) *name
+    FOR_EACH_CURL_FUNCTION(DECLARE);
 #undef DECLARE
     CURL *handle;
     struct curl_slist *headers;
@@ -33,8 +37,8 @@ static bool load_curl(struct http *http)
 {
     void *library = dlopen("libcurl.so.4", RTLD_NOW) ?: dlopen("libcurl-gnutls.so.4", RTLD_NOW);
     bool whole = library;
-#define RESOLVE(name) whole = whole && (http->name = dlsym(library, "curl_" #name));
-    FOR_EACH_CURL_FUNCTION(RESOLVE)
+#define RESOLVE(name) whole = whole && (http->name = dlsym(library, "curl_" #name))
+    FOR_EACH_CURL_FUNCTION(RESOLVE);
 #undef RESOLVE
     return whole;
 }

@@ -247,8 +247,7 @@ struct profile *pprof_import(GBytes *content, const char *path, const struct inp
         return NULL;
     g_auto(Builder) builder;
     builder_init(&builder, path, "pprof");
-    g_autoptr(GHashTable) frames =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_frames);
+    g_autoptr(GHashTable) frames = pprof_message_id_table(free_frames);
     g_autoptr(GPtrArray) sample_path = g_ptr_array_new();
     struct reader reader = {
         .message = &message, .builder = &builder, .frames = frames, .path = sample_path};

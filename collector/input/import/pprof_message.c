@@ -4,6 +4,8 @@
 #include "base/name.h"
 #include "input/import/bounds.h"
 
+#include <xxhash.h>
+
 static void *allocate(void *arena, size_t size)
 {
     return arena_allocate(arena, size);
@@ -11,6 +13,17 @@ static void *allocate(void *arena, size_t size)
 
 static void leave_to_arena(G_GNUC_UNUSED void *arena, G_GNUC_UNUSED void *memory)
 {
+}
+
+/* Older versions of g_int64_hash() drop the upper half, which is all that some ids differ in. */
+static guint id_hash(const void *id)
+{
+    return (guint)XXH3_64bits(id, sizeof(uint64_t));
+}
+
+GHashTable *pprof_message_id_table(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(id_hash, g_int64_equal, NULL, free_value);
 }
 
 const char *pprof_message_name(const struct pprof_message *message, int64_t index)
@@ -125,9 +138,9 @@ bool pprof_message_init(struct pprof_message *message, GBytes *content, const ch
                         GError **error)
 {
     *message = (struct pprof_message){
-        .mappings = g_hash_table_new(g_int64_hash, g_int64_equal),
-        .locations = g_hash_table_new(g_int64_hash, g_int64_equal),
-        .functions = g_hash_table_new(g_int64_hash, g_int64_equal),
+        .mappings = pprof_message_id_table(NULL),
+        .locations = pprof_message_id_table(NULL),
+        .functions = pprof_message_id_table(NULL),
         .arena = arena_create(IMPORT_MAX_DECODED_BYTES),
     };
     size_t size;

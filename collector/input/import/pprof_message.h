@@ -22,3 +22,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PprofMessage, pprof_message_deinit)
 
 /* The string at an index that the message holds, as a name. NULL if it is empty. */
 const char *pprof_message_name(const struct pprof_message *message, int64_t index);
+
+/* A new table whose keys are pointers to ids. */
+GHashTable *pprof_message_id_table(GDestroyNotify free_value);
