@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 uint64_t os_clock(clockid_t clock)
 {
@@ -74,10 +73,10 @@ size_t os_read_link(const char *path, char *buffer, size_t size)
     return (size_t)length;
 }
 
-uint64_t os_file_size_limit(void)
+uint64_t os_limit(int resource)
 {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
-    OS_CALL(SYS_prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
+    OS_CALL(SYS_prlimit64, 0, resource, NULL, &limit);
     return limit.rlim_cur;
 }
 

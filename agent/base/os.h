@@ -5,6 +5,7 @@
 #include "arch/arch.h"
 #include "base/basics.h"
 
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 
@@ -51,8 +52,14 @@ void os_close(int fd);
 size_t os_read_file(const char *path, char *buffer, size_t size);
 size_t os_read_link(const char *path, char *buffer, size_t size);
 
+/* The soft limit on a resource. */
+uint64_t os_limit(int resource);
+
 /* The most bytes that a file may have before the kernel raises SIGXFSZ. */
-uint64_t os_file_size_limit(void);
+static inline uint64_t os_file_size_limit(void)
+{
+    return os_limit(RLIMIT_FSIZE);
+}
 
 /* Whether the 8 bytes at `address` can be read. */
 bool os_is_readable(uintptr_t address);

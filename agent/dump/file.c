@@ -101,7 +101,9 @@ static int map_new_file(int fd)
 
 int dump_create(const struct dump_plan *plan, int directory_fd)
 {
-    file.size = smaller(plan->size, os_file_size_limit()) / SMALLEST_STEP * SMALLEST_STEP;
+    /* Where address space is limited, nearly all of it is left to the program. */
+    uint64_t allowed = smaller(os_file_size_limit(), os_limit(RLIMIT_AS) / 32);
+    file.size = smaller(plan->size, allowed) / SMALLEST_STEP * SMALLEST_STEP;
     file.reserved = 0;
     file.run_size = plan->run_size;
     file.run = plan->run;

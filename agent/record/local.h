@@ -19,7 +19,7 @@ struct local {
     uint32_t held_count;
     uintptr_t held[LOCAL_MOST_HELD];
     bool has_ended; /* or cannot be recorded */
-    bool has_vforked;
+    bool has_vforked, leaves_after_fork;
     bool blocks_sigprof; /* as far as the program knows */
 };
 

@@ -13,8 +13,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/single_threaded.h>
 
 enum {
     MOST_THREADS = 32768,
@@ -262,10 +260,8 @@ void threads_start(void)
     enum {
         LARGEST_TRUSTED_STACK = 64 << 20
     };
-    struct rlimit limit = {0};
-    OS_CALL(SYS_prlimit64, 0, RLIMIT_STACK, NULL, &limit);
     main_bounds.high = (uintptr_t)__libc_stack_end;
-    main_bounds.low = main_bounds.high - smaller(limit.rlim_cur, LARGEST_TRUSTED_STACK);
+    main_bounds.low = main_bounds.high - smaller(os_limit(RLIMIT_STACK), LARGEST_TRUSTED_STACK);
 }
 
 /* In a forked child, the memory of the thread that forked, whose signal stack is still in use. */

@@ -76,6 +76,31 @@ static void begin_recording(uint32_t flags)
     threads_begin_with_caller();
 }
 
+static bool finish(enum dump_status status, const char *executed, bool may_resume)
+{
+    bool was_recording = true;
+    if (!process_is_recording() || process_is_borrowed() ||
+        !SWAP_IF(process.marks->is_recording, &was_recording, false))
+        return false;
+
+    uint64_t mask = os_block_signals();
+    dump->executed = executed ? totals_text(executed, NEED_ESSENTIAL) : 0;
+    dump->cpu_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start_ns;
+    dump->children_cpu_ns = children_cpu_ns() - children_cpu_at_start_ns;
+    run_copy_region();
+    uint64_t end_ns = os_now();
+    bool alone = threads_settle_all(end_ns);
+    STORE(dump->end_ns, end_ns);
+    if (status == DUMP_SANDBOXED) {
+        is_sandboxed = true;
+        threads_stop_sampling();
+    }
+    enum dump_company others = may_resume ? DUMP_TOLERATE_OTHERS : DUMP_CUT_OFF_OTHERS;
+    dump_close(status, alone ? DUMP_ALONE : others);
+    os_restore_signals(mask);
+    return true;
+}
+
 static void restart_in_child(void)
 {
     process.marks->is_recording = false;
@@ -101,6 +126,13 @@ static void restart_in_child(void)
         begin_recording(DUMP_FORKED);
 }
 
+static void after_fork_in_parent(void)
+{
+    workshop_after_fork();
+    if (local.leaves_after_fork)
+        finish(DUMP_EXITED, NULL, true);
+}
+
 static void after_fork_in_child(void)
 {
     workshop_after_fork();
@@ -121,27 +153,7 @@ bool process_is_borrowed(void)
 
 bool process_finish(enum dump_status status, const char *executed)
 {
-    bool was_recording = true;
-    if (!process_is_recording() || process_is_borrowed() ||
-        !SWAP_IF(process.marks->is_recording, &was_recording, false))
-        return false;
-
-    uint64_t mask = os_block_signals();
-    dump->executed = executed ? totals_text(executed, NEED_ESSENTIAL) : 0;
-    dump->cpu_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start_ns;
-    dump->children_cpu_ns = children_cpu_ns() - children_cpu_at_start_ns;
-    run_copy_region();
-    uint64_t end_ns = os_now();
-    bool alone = threads_settle_all(end_ns);
-    STORE(dump->end_ns, end_ns);
-    if (status == DUMP_SANDBOXED) {
-        is_sandboxed = true;
-        threads_stop_sampling();
-    }
-    enum dump_company others = status == DUMP_EXECUTED ? DUMP_TOLERATE_OTHERS : DUMP_CUT_OFF_OTHERS;
-    dump_close(status, alone ? DUMP_ALONE : others);
-    os_restore_signals(mask);
-    return true;
+    return finish(status, executed, status == DUMP_EXECUTED);
 }
 
 void process_resume(void)
@@ -192,7 +204,7 @@ static void prepare_hooks(void)
         lasting_flags |= DUMP_OWN_ALLOCATOR;
     threads_start();
     sampler_start(settings.hz);
-    pthread_atfork(workshop_before_fork, workshop_after_fork, after_fork_in_child);
+    pthread_atfork(workshop_before_fork, after_fork_in_parent, after_fork_in_child);
     at_quick_exit(finish_at_exit);
 }
 

@@ -39,5 +39,5 @@ bool process_is_borrowed(void);
 /* Closes the dump. Returns false if there was nothing to close. `executed` may be NULL. */
 bool process_finish(enum dump_status status, const char *executed);
 
-/* Takes up recording again after an exec that failed. */
+/* Takes up recording again after an exec, or a call to daemon, that failed. */
 void process_resume(void);

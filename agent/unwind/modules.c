@@ -146,7 +146,8 @@ const struct module *modules_meet(uintptr_t address)
     /* libc unloads its own plug-ins without dlclose, so look at the module, not at `loaded`. */
     struct module *same = NULL;
     for (struct module *known = &modules[1]; known < &modules[module_count]; known++) {
-        if (known->start == met.start && known->identity == met.identity)
+        if (known->start == met.start && known->end == met.end &&
+            known->unwind_index == met.unwind_index && known->identity == met.identity)
             same = known;
         else if (known->start < met.end && met.start < known->end)
             STORE(known->loaded, false);

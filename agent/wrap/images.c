@@ -107,6 +107,18 @@ EXEC_LIST(execlp, wrap_execvpe, false)
 EXIT(_exit)
 EXIT(_Exit)
 
+/* libc forks, and ends the parent with an _exit that no wrapper sees. */
+WRAPPER(int, daemon, (int keeps_directory, int keeps_descriptors))
+{
+    int parent = process.pid;
+    local.leaves_after_fork = true;
+    int result = NEXT(daemon)(keeps_directory, keeps_descriptors);
+    local.leaves_after_fork = false;
+    if (process.pid == parent && dump && LOAD(dump->status) == DUMP_EXITED)
+        process_resume();
+    return result;
+}
+
 void *vfork_prepare(void)
 {
     process_notice_fork();

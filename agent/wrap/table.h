@@ -135,7 +135,7 @@ CUSTOM(sigprocmask) CUSTOM(pthread_sigmask) CUSTOM(sigaltstack)
 CUSTOM(pthread_create) CUSTOM(thrd_create) CUSTOM(pthread_setname_np)
 CUSTOM(execve) CUSTOM(execv) CUSTOM(execvp) CUSTOM(execvpe) CUSTOM(execveat) CUSTOM(fexecve)
 CUSTOM(execl) CUSTOM(execle) CUSTOM(execlp) CUSTOM(vfork) CUSTOM(_exit) CUSTOM(_Exit)
-CUSTOM(prctl) CUSTOM(dlclose)
+CUSTOM(daemon) CUSTOM(prctl) CUSTOM(dlclose)
 
 #undef PLAIN
 #undef READS

@@ -92,6 +92,16 @@ load common
     unharmed processes confines_itself
 }
 
+@test "both halves of daemon() are complete" {
+    preloaded run "$HOSTS/processes" becomes_a_daemon | cat
+    report '.complete and (under("cpu"; "work") | total(.seconds) >= 0.06)'
+}
+
+@test "limited address space is left to the program" {
+    preloaded run sh -c 'ulimit -v 100000; exec "$0" uses_most_of_its_address_space' "$HOSTS/processes"
+    report 'under("cpu"; "work") | total(.seconds) >= 0.06'
+}
+
 @test "recording stops before a seccomp filter can kill for it" {
     unharmed processes seccomp_strict
     unharmed processes seccomp_filter

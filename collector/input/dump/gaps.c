@@ -71,12 +71,13 @@ void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings)
     }
     if (unsampled > least_seconds && unsampled > least_share * cpu &&
         g_strcmp0(run_fact(run, "hz"), "0") != 0)
-        warnings_add(
-            warnings, "unsampled",
-            "%s of the CPU time has no samples, and is shown as [unsampled]. It ran in short "
-            "bursts between the kernel's ticks, as happens on a busy machine, or in threads that "
-            "were started or blocked signals without libc.",
-            format_share(unsampled / cpu));
+        warnings_add(warnings, "unsampled",
+                     "%s of the CPU time has no samples, and is shown as [unsampled]. It ran "
+                     "between the kernel's "
+                     "ticks, as short or timer-driven bursts can, or in threads that were started "
+                     "or blocked "
+                     "signals without libc.",
+                     format_share(unsampled / cpu));
 
     if (run->events_from >= run->elapsed && run->events_from > 0)
         warnings_add(

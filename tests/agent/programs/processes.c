@@ -162,6 +162,21 @@ SCENARIO(moves_away)
     work_in_child(fork());
 }
 
+/* The daemon keeps standard output, so whoever reads that waits for it. */
+SCENARIO(becomes_a_daemon)
+{
+    CHECK(daemon(0, 1) == 0);
+    work(USUAL_WORK);
+}
+
+SCENARIO(uses_most_of_its_address_space)
+{
+    void *volatile block = malloc(70 << 20);
+    CHECK(block);
+    free(block);
+    work(USUAL_WORK);
+}
+
 /* As far as this user is allowed to. */
 SCENARIO(confines_itself)
 {
