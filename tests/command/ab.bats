@@ -224,3 +224,12 @@ END
         [[ $output == *out/experiment.json* ]]
     done
 }
+
+@test "the guide's metric comes from runs that record ops alone" {
+    examples=${TEST_BUILD:-$ROOT/build}/examples
+    shiftprof ab -o out --runs 1 --warmup 0 --metric request:p99 --json \
+        "'$examples/before/slow_tail'" "'$examples/after/slow_tail'" |
+        holds '.outcome.metric == "request:p99" and .outcome.a > 0'
+    shiftprof report --json out/ops-a | holds '.ops[0].count == 4000 and .ledger.lock == 0'
+    shiftprof report --json out/a | holds 'any(.sites[]; .lock == "sessions_lock")'
+}
