@@ -60,6 +60,7 @@ struct site *made_up_site(struct run *run, struct thread *thread, enum state sta
         .calls = NAN,
         .on_cpu = sampled ? seconds : 0,
     };
+    g_assert(site.stack);
     if (state == STATE_ALLOCATOR || state_is_timed(state)) {
         site.call = site.stack->frame->function;
         site.stack = stack_push_name(site.stack->caller, site.call, true);
