@@ -2,6 +2,11 @@ extern "C" {
     fn print_path();
 }
 
+/// Hides a value from the optimiser, as `black_box` does in newer compilers.
+fn keep<T: Copy>(value: T) -> T {
+    unsafe { std::ptr::read_volatile(&value) }
+}
+
 trait Visit {
     fn visit(&self);
 }
@@ -12,7 +17,7 @@ impl<T> Visit for Tree<T> {
     #[inline(always)]
     fn visit(&self) {
         unsafe { print_path() };
-        std::hint::black_box(&self.0);
+        keep(&self.0);
     }
 }
 
@@ -22,6 +27,6 @@ fn walk<T: Visit>(trees: &[T]) {
 }
 
 fn main() {
-    walk(std::hint::black_box(&[Tree(1u8)]));
-    std::hint::black_box(());
+    walk(keep(&[Tree(1u8)][..]));
+    keep(0);
 }
