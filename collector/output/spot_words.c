@@ -73,7 +73,7 @@ static const char *without_class_of(const char *name, const char *first)
 /* "store", or "a.db-journal (66%) and a.db (25%)". NULL if no part stands out. */
 static const char *list_parts(const struct spot *spot, enum aspect aspect, bool with_shares)
 {
-    const struct part *parts = &g_array_index(spot->parts[aspect], struct part, 0);
+    const struct part *parts = (const struct part *)spot->parts[aspect]->data;
     unsigned count = 0;
     while (count < MIN(spot->parts[aspect]->len, MOST_PARTS) && parts[count].share >= NOTABLE)
         count++;
