@@ -88,7 +88,7 @@ naps() {
 }
 
 @test "a bad option of a comparison is named before any input is read" {
-    for option in --work=0,1 --work=1,2,3 --work= --work=1, --work=nan --metric=p99 --metric=x:p42 \
+    for option in --work=0,1 --work=1,2,3 --work= '--work=1,' --work=nan --metric=p99 --metric=x:p42 \
         --min-effect=2 --min-effect=-1% --min-effect=soon --fail-on=worse --fail-on=; do
         run -2 shiftprof diff "$option" missing missing
         [[ ${#lines[@]} == 1 && $output == *"${option%%=*} takes"* ]]
