@@ -1,14 +1,18 @@
 #include "kit.h"
 
 #include <math.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
 static char **speedups;
+static cpu_set_t allowed_cpus;
+static _Atomic int *cpus_taken; /* shared with child processes */
 
 static double seconds_on(clockid_t clock)
 {
@@ -64,6 +68,17 @@ void require(bool succeeded)
         return;
     perror("a call failed");
     _exit(EXIT_FAILURE);
+}
+
+void take_next_cpu(void)
+{
+    int to_pass = (*cpus_taken)++ % CPU_COUNT(&allowed_cpus);
+    cpu_set_t chosen;
+    CPU_ZERO(&chosen);
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, &allowed_cpus) && to_pass-- == 0)
+            CPU_SET(cpu, &chosen);
+    require(sched_setaffinity(0, sizeof chosen, &chosen) == 0);
 }
 
 bool take_one(_Atomic int *left)
@@ -124,6 +139,10 @@ void queue_close(struct queue *queue)
 int main(__attribute__((unused)) int argc, char **argv)
 {
     speedups = argv + 1;
+    cpus_taken =
+        mmap(NULL, sizeof *cpus_taken, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require(cpus_taken != MAP_FAILED &&
+            sched_getaffinity(0, sizeof allowed_cpus, &allowed_cpus) == 0);
     double start = seconds_on(CLOCK_MONOTONIC);
     scenario();
     printf("%f\n", seconds_on(CLOCK_MONOTONIC) - start);

@@ -28,7 +28,7 @@ void scenario(void);
 /* Uses CPU time. Inlined, so that it is the caller's own. */
 #define compute(microseconds)                                                                      \
     for (double end = (microseconds) + cpu_microseconds(); cpu_microseconds() < end;)              \
-        for (int turn = 0; turn < 4000; turn++)                                                    \
+        for (int turn = 0; turn < 12000; turn++)                                                   \
     __asm__ volatile("")
 
 double cpu_microseconds(void);
@@ -42,6 +42,10 @@ double exponential(double mean);
 
 /* Ends the program unless a call succeeded. */
 void require(bool succeeded);
+
+/* Moves the caller to the next allowed CPU. A scheduler may otherwise leave two threads on one CPU
+ * for a whole run, and the same program then has two speeds. */
+void take_next_cpu(void);
 
 /* Takes one from a count that threads share. False if none was left. */
 bool take_one(_Atomic int *left);

@@ -10,6 +10,7 @@ STEP(store, 300)
 
 static void *worker(void *unused)
 {
+    take_next_cpu();
     while (take_one(&items)) {
         parse();
         pthread_mutex_lock(&store_mutex);

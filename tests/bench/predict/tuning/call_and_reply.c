@@ -15,6 +15,7 @@ STEP(answer, 330)
 
 static void *server(void *unused)
 {
+    take_next_cpu();
     for (int i = 0; i < CALLS; i++) {
         sem_wait(&asked);
         answer();
@@ -29,6 +30,7 @@ void scenario(void)
     sem_init(&asked, 0, 0);
     sem_init(&answered, 0, 0);
     team_start(&team, 1, server);
+    take_next_cpu();
     for (int i = 0; i < CALLS; i++) {
         ask();
         sem_post(&asked);

@@ -14,6 +14,7 @@ STEP(solve, 1600)
 
 static void *solver(void *unused)
 {
+    take_next_cpu();
     for (int i = 0; i < ROUNDS; i++) {
         pthread_barrier_wait(&barrier);
         solve();

@@ -10,6 +10,7 @@ ERRATIC_STEP(insert, 250)
 
 static void *renderer(void *unused)
 {
+    take_next_cpu();
     while (take_one(&pages)) {
         render();
         pthread_mutex_lock(&cache_mutex);

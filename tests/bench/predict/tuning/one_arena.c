@@ -20,6 +20,7 @@ STEP_DOING(build_tree, churn())
 
 static void *builder(void *unused)
 {
+    take_next_cpu();
     while (take_one(&documents)) {
         scan();
         build_tree();

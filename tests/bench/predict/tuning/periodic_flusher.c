@@ -11,6 +11,7 @@ SLEEPING_STEP(await_tick, 6000)
 
 static void *flusher(void *unused)
 {
+    take_next_cpu();
     while (!done) {
         await_tick();
         pthread_mutex_lock(&buffer_mutex);
@@ -24,6 +25,7 @@ void scenario(void)
 {
     struct team team = {0};
     team_start(&team, 1, flusher);
+    take_next_cpu();
     for (int i = 0; i < 2200; i++) {
         handle();
         pthread_mutex_lock(&buffer_mutex);

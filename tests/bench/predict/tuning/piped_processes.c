@@ -14,7 +14,9 @@ void scenario(void)
 {
     int ends[2];
     require(pipe(ends) == 0);
-    if (fork() == 0) {
+    bool is_child = fork() == 0;
+    take_next_cpu();
+    if (is_child) {
         close(ends[1]);
         while (read(ends[0], block, sizeof block) > 0)
             pack();

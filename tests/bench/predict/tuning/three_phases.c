@@ -12,6 +12,7 @@ STEP(merge, 300)
 
 static void *worker(void *unused)
 {
+    take_next_cpu();
     while (take_one(&to_map))
         map();
     while (take_one(&to_merge)) {

@@ -7,6 +7,7 @@ STEP(short_job, 450)
 
 static void *job(void *number)
 {
+    take_next_cpu();
     for (int i = 0; i < 1000; i++)
         (number ? short_job : long_job)();
     return NULL;
