@@ -1,5 +1,6 @@
 #include "analysis/limit.h"
 
+#include "analysis/plumbing.h"
 #include "base/each.h"
 
 #include <math.h>
@@ -78,7 +79,7 @@ static void add_resources(GPtrArray *resources, const struct usage *usage, const
         return;
     struct tally running = {0};
     FOR_EACH (struct site, site, usage->run->sites)
-        tally_add(&running, stack_function(site->stack), activity_cpu_seconds(site));
+        tally_add(&running, site_doing(site), activity_cpu_seconds(site));
     add_resource(resources, cpus, runqueue, &running);
     tally_deinit(&running);
 }

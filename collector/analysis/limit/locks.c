@@ -2,7 +2,6 @@
 
 #include "analysis/plumbing.h"
 #include "base/each.h"
-#include "base/name.h"
 
 #include <math.h>
 

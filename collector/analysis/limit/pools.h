@@ -12,7 +12,7 @@ struct pool {
     double seconds[ACTIVITY_COUNT]; /* of all its threads; CPU time inside waits is COMPUTE */
     double alive;                   /* how many of its threads were alive at once, rounded */
     double width;      /* how many threads would do its work in the time that they took */
-    struct tally work; /* by function */
+    struct tally work; /* by site_doing() */
 };
 
 struct pools {

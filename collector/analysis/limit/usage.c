@@ -205,5 +205,6 @@ struct limit load_limit(const struct load *load, const struct usage *usage)
     bool waits_outside = 1 - pace.active > (1 - SATURATED) && !take_turns(usage);
     if (waits_outside || !pace.busiest.kind)
         return outside_limit(usage);
-    return lock.kind && pace.locks_dominate ? lock : pace.busiest;
+    bool lock_leads = pace.locks_dominate || lock.busy + TIE >= pace.busiest.busy;
+    return lock.kind && lock_leads ? lock : pace.busiest;
 }

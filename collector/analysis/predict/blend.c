@@ -31,7 +31,7 @@ void blend_init(struct blend *blend, const double *demands, unsigned count, doub
         blend->power = sqrt(low * high);
         *(norm(blend, demands) >= observed ? &low : &high) = blend->power;
     }
-    blend->power = fmax(1, blend->power * stiffness);
+    blend->power = 1 + (blend->power - 1) * stiffness;
     double unscaled = norm(blend, demands);
     blend->scale = unscaled > 0 ? observed / unscaled : 1;
 }

@@ -11,8 +11,8 @@ struct blend {
     double power, scale;
 };
 
-/* Makes blend_time(demands) equal `observed`. A `stiffness` other than 1 multiplies the power
- * found, to show how much a result depends on it. */
+/* Makes blend_time(demands) equal `observed`. A `stiffness` other than 1 multiplies the excess over
+ * 1 of the power found, to show how much a result depends on it. */
 void blend_init(struct blend *blend, const double *demands, unsigned count, double observed,
                 double stiffness);
 void blend_deinit(struct blend *blend);

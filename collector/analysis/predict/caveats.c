@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/format.h"
+#include "base/name.h"
 
 /* The share of the predicted time from which something unknown could matter. */
 static const double MATTERS = 0.1;
@@ -53,6 +54,32 @@ static void check_wrappers(GPtrArray *bounds, const struct usage *usage)
                      "Locks and waits were not recorded. Record again without SHIFTPROF_WRAP.");
 }
 
+static void check_recording(GPtrArray *remarks, const struct usage *usage)
+{
+    const struct run *run = usage->run;
+    double cpu = 0, unsampled = 0, runqueue = 0;
+    const char *no_samples = name_intern("[unsampled]");
+    FOR_EACH (struct site, site, run->sites) {
+        cpu += activity_cpu_seconds(site);
+        runqueue += site->state == STATE_RUNQUEUE ? site->weight : 0;
+        unsampled += stack_function(site->stack) == no_samples ? site->weight : 0;
+    }
+    if (runqueue > 2 * MATTERS * cpu && runqueue > MATTERS * run->elapsed &&
+        cpu < (1 - 2 * MATTERS) * run->cpus * run->elapsed)
+        warnings_add(remarks, "busy_machine",
+                     "Threads waited %s for a CPU while the run left CPUs unused. A recording "
+                     "made on a quiet machine predicts better.",
+                     format_duration(runqueue));
+    if (unsampled > MATTERS * cpu && unsampled > MATTERS * run->elapsed)
+        warnings_add(remarks, "unsampled",
+                     "%s of the CPU time has no samples, and is taken to stay as it is.",
+                     format_share(unsampled / cpu));
+    if (run->events_from > 0)
+        warnings_add(remarks, "no_phases",
+                     "The oldest detail was overwritten, so the run is taken as one phase. If it "
+                     "has several, record again with a larger SHIFTPROF_SIZE.");
+}
+
 void caveats_add(struct prediction *prediction, const struct usage *usage,
                  const struct result *result)
 {
@@ -65,10 +92,7 @@ void caveats_add(struct prediction *prediction, const struct usage *usage,
                      "Nothing waits for thread %s, which is busy to the end. If it only loops "
                      "until it is stopped, the gain is about %s.",
                      result->doubtful->name, format_share(-result->low));
-    if (usage->run->events_from > 0)
-        warnings_add(prediction->remarks, "no_phases",
-                     "The oldest detail was overwritten, so the run is taken as one phase. If it "
-                     "has several, record again with a larger SHIFTPROF_SIZE.");
+    check_recording(prediction->remarks, usage);
 }
 
 void caveats_add_amdahl_only(struct prediction *prediction, const struct profile *profile)

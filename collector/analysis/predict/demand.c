@@ -37,6 +37,7 @@ void demand_add(struct demand *sum, const struct demand *demand, double factor)
     sum->wake_ups += factor * demand->wake_ups;
     for (unsigned i = 0; i < MAX_QUEUES; i++) {
         sum->locks[i].held += factor * demand->locks[i].held;
+        sum->locks[i].preempted += factor * demand->locks[i].preempted;
         sum->locks[i].waited += factor * demand->locks[i].waited;
         sum->locks[i].waits += factor * demand->locks[i].waits;
     }
@@ -59,8 +60,11 @@ static void demand_add_site(struct demand *demand, const struct demands *demands
     for (unsigned i = 0; i < demands->lock_count; i++) {
         const struct lock_use *use = demands->locks[i];
         for (const struct held_lock *held = site->held; held; held = held->outer)
-            if (held->lock == use->lock)
-                demand->locks[i].held += seconds * lock_use_weight(use, site, held);
+            if (held->lock == use->lock) {
+                double weight = lock_use_weight(use, site, held);
+                demand->locks[i].held += seconds * weight;
+                demand->locks[i].preempted += seconds * fmax(0, weight - 1);
+            }
         if (site->state == STATE_LOCK && site->lock == use->lock) {
             demand->locks[i].waited += seconds;
             demand->locks[i].waits += calls;

@@ -17,6 +17,7 @@ struct demand {
     double wake_ups;                 /* the calls behind `for_threads` */
     struct {
         double held, waited, waits;
+        double preempted; /* the part of `held` in which the holder had no CPU */
     } locks[MAX_QUEUES];
 };
 

@@ -7,12 +7,13 @@
 /* From one thread's release or signal until the thread that it woke runs. */
 static const double WAKE_UP_SECONDS = 15e-6;
 
-static const double SETTLED = 1e-4;
+/* Shares: of the CPU time, for a pool to compete for CPUs; of a phase, for a change to count. */
+static const double NOTABLE_CPU = 0.02, SETTLED = 1e-4;
 
 enum {
     MAX_ROUNDS = 100,
     CPU_TERMS = 2,
-    LOCK_TERMS = 1 + MAX_QUEUES,
+    LOCK_TERMS = MAX_QUEUES + 2,
 };
 
 /* Seconds of one thread of a pool, each including the one before. */
@@ -32,6 +33,7 @@ struct solver {
     const struct demands *demands;
     const struct phase *phase;
     const bool *follows;
+    bool crowded;
     struct state_of_phase before, after;
     struct blend *with_cpus, *with_locks; /* by pool index */
     struct blend together;
@@ -69,28 +71,47 @@ static double cpus_allowed(const struct solver *solver)
     return cpus > 0 ? cpus : INFINITY;
 }
 
+/* With a CPU for each thread, time on the run queue is other programs' doing, and the blend then
+ * keeps it in proportion to the pool's own. */
+static bool is_crowded(const struct solver *solver)
+{
+    double threads = 0;
+    for (unsigned i = 0; i < solver->demands->pool_count; i++)
+        if (solver->before.pools[i].cpu > NOTABLE_CPU * solver->before.total.cpu)
+            threads += solver->phase->width[i];
+    return round(threads) > cpus_allowed(solver);
+}
+
+static double cpu_term(const struct solver *solver, const struct state_of_phase *state,
+                       unsigned pool)
+{
+    if (!solver->crowded)
+        return 0;
+    return demand_met(state, pool, state->pools[pool].cpu, state->total.cpu) / cpus_allowed(solver);
+}
+
 static void cpu_terms(const struct solver *solver, const struct state_of_phase *state,
                       unsigned pool, double terms[CPU_TERMS])
 {
     terms[0] = state->times[pool].own;
-    terms[1] =
-        demand_met(state, pool, state->pools[pool].cpu, state->total.cpu) / cpus_allowed(solver);
+    terms[1] = cpu_term(solver, state, pool);
 }
 
 static void lock_terms(const struct solver *solver, const struct state_of_phase *state,
                        unsigned pool, double terms[LOCK_TERMS])
 {
-    terms[0] = state->times[pool].runnable;
+    terms[MAX_QUEUES] = state->times[pool].runnable;
+    /* While the CPUs are full, waiting for a lock only takes the place of waiting for them. */
+    terms[MAX_QUEUES + 1] = cpu_term(solver, state, pool);
     const struct demand *recorded = &solver->before.pools[pool];
     for (unsigned i = 0; i < MAX_QUEUES; i++) {
         double waits = solver->before.total.locks[i].waits;
         double own_hand_over =
             waits > 0 ? solver->hand_over[i] * recorded->locks[i].waits / waits : 0;
         bool uses = recorded->locks[i].held > 0 || recorded->locks[i].waited > 0;
-        terms[1 + i] =
-            uses ? demand_met(state, pool, state->pools[pool].locks[i].held + own_hand_over,
-                              state->total.locks[i].held + solver->hand_over[i])
-                 : 0;
+        terms[i] = uses ? demand_met(state, pool, state->pools[pool].locks[i].held + own_hand_over,
+                                     state->total.locks[i].held + solver->hand_over[i])
+                        : 0;
     }
 }
 
@@ -106,6 +127,7 @@ static void measure(struct solver *solver)
 {
     struct state_of_phase *before = &solver->before;
     add_up(solver, before);
+    solver->crowded = is_crowded(solver);
     for (unsigned i = 0; i < solver->demands->pool_count; i++) {
         const double *seconds = before->pools[i].seconds;
         struct pool_time *time = &before->times[i];
@@ -213,9 +235,23 @@ static double improve(struct solver *solver)
     return fmax(moved, fabs(after->length - length));
 }
 
+/* In a pool with more threads than CPUs, a lock's holder loses its CPU to the rest of the pool: for
+ * less time if they compute less, whatever becomes of the holder's own work. */
+static void rescale_preemption(struct solver *solver, unsigned pool)
+{
+    const struct demand *before = &solver->before.pools[pool];
+    struct demand *after = &solver->after.pools[pool];
+    if (round(solver->phase->width[pool]) <= cpus_allowed(solver) || !(before->cpu > 0))
+        return;
+    for (unsigned i = 0; i < MAX_QUEUES; i++)
+        after->locks[i].held +=
+            before->locks[i].preempted * after->cpu / before->cpu - after->locks[i].preempted;
+}
+
 static void solve(struct solver *solver)
 {
     for (unsigned i = 0; i < solver->demands->pool_count; i++) {
+        rescale_preemption(solver, i);
         solver->after.times[i] = solver->before.times[i];
         solver->after.times[i].own = own_time(solver, &solver->after.pools[i], i);
     }
@@ -230,16 +266,16 @@ static void add_lock_waits(struct forecast *forecast, const struct solver *solve
 {
     double terms[LOCK_TERMS], largest = 0, sum = 0;
     lock_terms(solver, &solver->after, pool, terms);
-    for (unsigned i = 1; i < LOCK_TERMS; i++)
+    for (unsigned i = 0; i < MAX_QUEUES; i++)
         largest = fmax(largest, terms[i]);
     if (!(largest > 0))
         return;
-    for (unsigned i = 1; i < LOCK_TERMS; i++) {
+    for (unsigned i = 0; i < MAX_QUEUES; i++) {
         terms[i] = pow(terms[i] / largest, solver->with_locks[pool].power);
         sum += terms[i];
     }
     for (unsigned i = 0; i < solver->demands->lock_count; i++) {
-        double waited = waiting * terms[1 + i] / sum;
+        double waited = waiting * terms[i] / sum;
         forecast->load.lock_waited[solver->demands->locks[i]->index] += waited;
         forecast->shifts[pool].locks[i] += waited - solver->before.pools[pool].locks[i].waited;
     }

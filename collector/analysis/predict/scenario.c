@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* How far off a blend's power may be, either way. */
-static const double STIFFNESS_DOUBT = 1.5;
+static const double STIFFNESS_DOUBT = 2;
 
 /* Shares of the run, and of the saving, that are worth a mention. */
 static const double NOTABLE_CHANGE = 0.05, NOTABLE_GROWTH = 0.05;
@@ -55,6 +55,12 @@ static const struct pool *limiting_pool(const struct usage *usage, const struct 
     return NULL;
 }
 
+static bool is_active_throughout(const struct usage *usage, const struct pool *pool)
+{
+    return seconds_active(pool->seconds) / pool->width >=
+           (1 - NOTABLE_CHANGE) * usage->run->elapsed;
+}
+
 /* A thread that is busy to the end, and that nobody waits for, may have a fixed amount to do or
  * may loop until it is stopped. The recording looks the same. */
 static void doubt_limit(const struct scenario *scenario, const double *cuts, struct result *result)
@@ -62,14 +68,13 @@ static void doubt_limit(const struct scenario *scenario, const double *cuts, str
     const struct usage *usage = scenario->demands.usage;
     const struct pool *pool = limiting_pool(usage, &result->limit);
     if (!pool || scenario->awaited[pool->index] || result->forecast.shifts[pool->index].saved > 0 ||
-        seconds_active(pool->seconds) / pool->width < (1 - NOTABLE_CHANGE) * usage->run->elapsed)
+        !is_active_throughout(usage, pool))
         return;
+    FOR_EACH (struct pool, other, usage->pools.all)
+        if (result->forecast.shifts[other->index].saved > 0 && !is_active_throughout(usage, other))
+            return; /* it may have been waited for after all */
     g_autofree bool *follows = g_memdup2(scenario->follows, usage->pools.all->len * sizeof(bool));
     follows[pool->index] = true;
-    FOR_EACH (struct pool, other, usage->pools.all)
-        if (other->seconds[ACTIVITY_JOIN] > NOTABLE_CHANGE * usage->run->elapsed &&
-            result->forecast.shifts[other->index].saved > 0)
-            return; /* it was waited for after all */
     double change = change_assuming(scenario, cuts, (struct assumptions){1, follows});
     if (change < result->low - NOTABLE_CHANGE) {
         result->low = change;

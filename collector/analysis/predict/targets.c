@@ -2,6 +2,7 @@
 
 #include "analysis/limit/activity.h"
 #include "analysis/limit/tally.h"
+#include "analysis/plumbing.h"
 #include "base/each.h"
 #include "base/name.h"
 
@@ -88,15 +89,6 @@ const char *targets_resolve(const struct profile *profile, const char *text, GEr
     return NULL;
 }
 
-/* In stripped code, the nearest caller that a person would recognise. */
-static const char *named_caller(const struct stack *stack)
-{
-    for (stack = stack_own_part(stack); stack; stack = stack->caller)
-        if (!stack->frame->runtime && !strstr(stack->frame->function, "+0x"))
-            return stack->frame->function;
-    return NULL;
-}
-
 struct targets targets_worth_ranking(const struct profile *profile)
 {
     struct tally work = {0};
@@ -110,7 +102,7 @@ struct targets targets_worth_ranking(const struct profile *profile)
             total += site->weight;
             if (function[0] != '[')
                 tally_add(&work, function, site->weight);
-            const char *named = named_caller(site->stack);
+            const char *named = stack_telling_function(site->stack, site->state);
             if (named && named != function && named[0] != '[')
                 tally_add(&work, named, site->weight);
         }

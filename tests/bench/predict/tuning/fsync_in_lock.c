@@ -27,6 +27,7 @@ STEP_DOING(commit, append_and_sync())
 
 static void *writer(void *unused)
 {
+    take_next_cpu();
     while (take_one(&records)) {
         encode();
         pthread_mutex_lock(&journal_mutex);

@@ -10,6 +10,7 @@ STEP(note, 150)
 
 static void *hasher(void *unused)
 {
+    take_next_cpu();
     while (take_one(&blocks)) {
         hash();
         pthread_mutex_lock(&table_mutex);

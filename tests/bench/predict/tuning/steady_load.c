@@ -10,7 +10,7 @@ STEP(serve, 500)
 
 void scenario(void)
 {
-    const struct timespec gap = {.tv_nsec = 1000000};
+    const struct timespec gap = {.tv_nsec = 1037000}; /* out of step with the kernel's tick */
     int arrivals = timerfd_create(CLOCK_MONOTONIC, 0);
     require(timerfd_settime(arrivals, 0, &(struct itimerspec){gap, gap}, NULL) == 0);
     for (uint64_t served = 0, arrived = 0; served < 700; served += arrived) {
