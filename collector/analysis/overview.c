@@ -102,8 +102,8 @@ static void warn_of_recording(const struct overview *overview, GPtrArray *warnin
                          : "SHIFTPROF_WRAP left some waits untimed");
     if (is_notable(overview, STATE_RUNQUEUE, NOTABLE_SHARE) && !overview_fills_its_cpus(overview))
         warnings_add(warnings, "busy_machine",
-                     "Threads waited %s for a CPU that this run was not using. Was the machine "
-                     "busy?",
+                     "Threads waited %s for a CPU though the run left some unused: the machine was "
+                     "busy, or they crowded onto one.",
                      per_run(overview, STATE_RUNQUEUE));
     if (is_notable(overview, STATE_CPU, MOST) && overview->samples < FEW_SAMPLES)
         warnings_add(warnings, "few_samples",

@@ -138,6 +138,7 @@ static GArray *find_parts(const struct question *question)
     enum side side = heavier_side(spot);
     bool by_change = question->aspect == ASPECT_CALLER || question->aspect == ASPECT_FUNCTION;
     GArray *parts = g_array_new(false, false, sizeof(struct part));
+    double sum = 0;
     g_autoptr(GPtrArray) groups = entries_group(spot->entries, answer, question);
     FOR_EACH (GPtrArray, group, groups) {
         const void *key = answer(group->pdata[0], question);
@@ -147,10 +148,13 @@ static GArray *find_parts(const struct question *question)
                                : entries_amount(group, side).weight / spot->amount[side].weight,
         };
         if (part.name && part.share > 0) {
-            part.share = fmin(part.share, 1);
+            sum += part.share;
             g_array_append_val(parts, part);
         }
     }
+    /* Parts that went the other way leave these with more than all of the change. */
+    for (unsigned i = 0; sum > 1 && i < parts->len; i++)
+        g_array_index(parts, struct part, i).share /= sum;
     g_array_sort(parts, larger_part_first);
     return parts;
 }

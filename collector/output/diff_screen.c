@@ -12,7 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define ROW_SHARE 0.08 /* of the largest change, for a finding to earn a row */
+#define ROW_SHARE 0.12 /* of the largest change, for a finding to earn a row */
 
 enum {
     MOST_ROWS = 6,

@@ -118,6 +118,17 @@ TEST(a_shared_function_is_narrowed_to_the_caller_that_changed)
     assert_string_equal(spot_main_part(shrank, ASPECT_CALLER, 1), "parse");
 }
 
+TEST(callers_shares_of_a_change_never_exceed_the_whole)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a,
+                  "main fsync main;f;libdb+0x10;fsync 1\nmain fsync main;g;libdb+0x10;fsync 1");
+    run_from_text(pair->b, "main fsync main;h;libdb+0x10;fsync 0.8");
+    assert_string_equal(pair_findings(pair), "-fsync:libdb+0x10");
+    const GArray *callers = first(pair->comparison->findings.shrank)->spot.parts[ASPECT_CALLER];
+    assert_near(g_array_index(callers, struct part, 0).share, 0.5, 1e-9);
+}
+
 TEST(counted_calls_vouch_for_a_smaller_change)
 {
     g_autoptr(Pair) pair = pair_create();
@@ -287,6 +298,7 @@ int main(void)
         cmocka_unit_test(a_spread_change_belongs_to_the_deepest_function_that_holds_it),
         cmocka_unit_test(a_wrapper_does_not_hide_a_shift_between_its_callers),
         cmocka_unit_test(a_shared_function_is_narrowed_to_the_caller_that_changed),
+        cmocka_unit_test(callers_shares_of_a_change_never_exceed_the_whole),
         cmocka_unit_test(counted_calls_vouch_for_a_smaller_change),
         cmocka_unit_test(parked_threads_and_joins_save_nothing),
         cmocka_unit_test(a_wait_that_takes_the_place_of_work_counts_even_below_the_floor),
