@@ -123,7 +123,7 @@ TEST(callers_shares_of_a_change_never_exceed_the_whole)
     g_autoptr(Pair) pair = pair_create();
     run_from_text(pair->a,
                   "main fsync main;f;libdb+0x10;fsync 1\nmain fsync main;g;libdb+0x10;fsync 1");
-    run_from_text(pair->b, "main fsync main;h;libdb+0x10;fsync 0.8");
+    run_from_text(pair->b, "main fsync main;h;libdb+0x10;fsync 0.4");
     assert_string_equal(pair_findings(pair), "-fsync:libdb+0x10");
     const GArray *callers = first(pair->comparison->findings.shrank)->spot.parts[ASPECT_CALLER];
     assert_near(g_array_index(callers, struct part, 0).share, 0.5, 1e-9);
