@@ -36,3 +36,18 @@ lint: lint-python
 lint-python:
 	flake8 --max-line-length=100 $(PYTHON_FILES)
 	mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy $(PYTHON_FILES)
+
+# The HTML report's script and style, and their tests. tests/html.mk installs the tools.
+PAGE_SOURCES = $(wildcard collector/output/html/page/* tests/html/*.js)
+NODE_TOOLS := tests/html/node_modules/.bin
+PRETTIER := $(NODE_TOOLS)/prettier --log-level warn --print-width 100 --tab-width 4
+
+.PHONY: lint-page format-page
+lint: lint-page
+lint-page: $(NODE_MODULES)
+	$(NODE_TOOLS)/eslint --config tests/html/eslint.config.js $(filter %.js,$(PAGE_SOURCES))
+	$(NODE_TOOLS)/tsc --project tests/html
+	$(PRETTIER) --check $(PAGE_SOURCES)
+
+format-page: $(NODE_MODULES)
+	$(PRETTIER) --write $(PAGE_SOURCES)

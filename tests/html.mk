@@ -1,25 +1,21 @@
-# The HTML report's tests in a browser, and the checks of its script. Only these need Node.js.
-NODE_TOOLS := tests/html/node_modules/.bin
+# The HTML report in a browser: see docs/html.md. Only this and its lint need Node.js.
 NODE_MODULES := tests/html/node_modules/.package-lock.json
-PAGE_SOURCES = $(wildcard collector/output/html/page/* tests/html/*.js)
-PRETTIER := $(NODE_TOOLS)/prettier --log-level warn --print-width 100 --tab-width 4
+BROWSER_SETTINGS = $(TEST_SETTINGS) TEST_COLLECTOR=$(abspath $(BUILD))/shiftprof
+ODD_NAMES := $(BUILD)/tests/html/odd_names
 
-.PHONY: check-html lint-page format-page bench-html
+.PHONY: check-html bench-html
+test-programs: $(ODD_NAMES)
+
+check-html: all $(ODD_NAMES) $(NODE_MODULES)
+	@$(BROWSER_SETTINGS) tests/run $(sort $(wildcard tests/html/*.test.js))
+
+bench-html: all $(NODE_MODULES)
+	@$(BROWSER_SETTINGS) node tests/html/bench.js
 
 $(NODE_MODULES): tests/html/package-lock.json
 	cd tests/html && npm ci --silent --ignore-scripts
 
-check-html: all examples $(NODE_MODULES)
-	@$(TEST_SETTINGS) TEST_COLLECTOR=$(abspath $(BUILD))/shiftprof \
-		tests/run $(sort $(wildcard tests/html/*.test.js))
-
-lint-page: $(NODE_MODULES)
-	$(NODE_TOOLS)/eslint --config tests/html/eslint.config.js $(filter %.js,$(PAGE_SOURCES))
-	$(NODE_TOOLS)/tsc --project tests/html
-	$(PRETTIER) --check $(PAGE_SOURCES)
-
-format-page: $(NODE_MODULES)
-	$(PRETTIER) --write $(PAGE_SOURCES)
-
-bench-html: all $(NODE_MODULES)
-	@TEST_COLLECTOR=$(abspath $(BUILD))/shiftprof node tests/html/bench.js
+# Without debug information, so that its functions go by their symbols.
+$(ODD_NAMES): tests/html/odd_names.c include/shiftprof.h
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) -O0 -pthread -o $@ $<

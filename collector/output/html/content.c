@@ -137,6 +137,7 @@ static json_t *shift_of(const struct comparison *comparison)
         json_array_append_new(moves, json_string(story_move(move)));
     json_put(part, "headline", json_from_name(story_headline(comparison)));
     json_put(part, "sentence", json_from_name(story_shift(comparison)));
+    json_put(part, "allocator", json_from_name(story_allocator(comparison)));
     json_put(part, "basis", json_from_name(story_basis(comparison)));
     json_put(part, "tested", json_boolean(findings->tested));
     json_put(part, "shrank", findings_of(findings->shrank));

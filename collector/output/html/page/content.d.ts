@@ -99,6 +99,7 @@ interface Finding extends Spot {
 interface Shift {
     headline: string | null;
     sentence: string | null;
+    allocator: string | null;
     /** "thread time per run, seen once" */
     basis: string;
     /** False if an input has no sample counts, so that findings are only the largest changes. */

@@ -96,7 +96,7 @@ export function shiftSection(content, shift, link) {
         null,
         shift.sentence && html("p", { class: "lead" }, shift.sentence),
         picture,
-        paragraphs([...content.limit, moves]),
+        paragraphs([shift.allocator, moves, ...content.limit]),
         findings.length > 0 && findingsTable(content, findings, link),
     );
 }

@@ -63,7 +63,7 @@ export function flameLegend(view, widths) {
     return legend([
         [shades("shrank"), view.relative ? "▼ share fell" : "▼ shrank"],
         [shades("grew"), view.relative ? "▲ share rose" : "▲ grew"],
-        [swatch("mixed"), "both, inside it"],
+        [swatch("mixed"), "shifted within it"],
         [swatch("steady"), steadyWords(view), view.hasParked && ", or not counted"],
         [html("b", {}, "Shade"), `changed by under ${first}, under ${second}, more`],
         width,
@@ -79,7 +79,7 @@ export function flameLegend(view, widths) {
 function mixedPattern(target, colour) {
     const tile = html("canvas", { width: 16, height: 1 });
     const context = tile.getContext("2d");
-    ["shrank-1", "grew-1"].forEach((name, half) => {
+    ["shrank-2", "grew-2"].forEach((name, half) => {
         if (!context) return;
         context.fillStyle = colour(name);
         context.fillRect(8 * half, 0, 8, 1);

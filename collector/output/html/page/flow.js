@@ -2,14 +2,14 @@
 // through one pool, because the account cannot say which saving turned into which cost.
 
 import { html, svg } from "./dom.js";
-import { formatCounted, formatSigned, formatWeight } from "./format.js";
+import { formatCounted, formatDuration, formatSigned, formatWeight } from "./format.js";
 import { stateChip } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
 /** @typedef {{ size: number, kind: string, change: number, title: Child[], details: string }} Band */
 /** @typedef {(spot: Spot) => Child} SpotLink */
 
-const FLOW = { width: 300, pool: 130, node: 8, row: 62, gap: 10 };
+const FLOW = { width: 300, pool: 130, node: 8, row: 78, gap: 6 };
 const MOST_BANDS = 4;
 const LEAST_BAND_SHARE = 0.02;
 
@@ -48,15 +48,14 @@ function findingBands(content, findings, pool, link) {
  * @returns {Band}
  */
 function netBand({ saved, added }, outcome) {
-    const what = saved > added ? "Net saving" : "Net cost";
-    const measured = outcome?.runs ? outcome : null;
-    return {
-        size: Math.abs(saved - added),
-        kind: "net",
-        change: added - saved,
-        title: [measured ? `${what}, left for the outcome` : what],
-        details: measured ? `${measured.sentence} Verdict: ${measured.verdict}.` : "",
-    };
+    const band = { size: Math.abs(saved - added), kind: "net", change: added - saved };
+    const title = [saved > added ? "did not come back" : "was not made up for"];
+    if (!outcome?.runs) return { ...band, title, details: "" };
+    const [before, after] = outcome.runs.means;
+    const reached = `What reached the outcome: ${formatSigned(after - before, formatDuration)}`;
+    const doubt =
+        outcome.verdict === "faster" || outcome.verdict === "slower" ? "" : ` (${outcome.verdict})`;
+    return { ...band, title, details: `${reached}${doubt}.\n${outcome.sentence}` };
 }
 
 /**
@@ -114,7 +113,7 @@ function bandLabels(rows, side, unit) {
         const amount = formatSigned(band.change, (size) => formatWeight(size, unit));
         return html(
             "li",
-            { style: `height: ${height}px` },
+            { class: band.kind === "net" ? "net" : null, style: `height: ${height}px` },
             html("p", {}, html("b", { class: band.kind }, amount), band.title),
             html("p", { class: "details", title: band.details }, band.details),
         );
@@ -155,7 +154,7 @@ export function flowPicture(content, shift, link) {
         html("h3", { class: "from" }, lost ? "Where it came from" : "Where it was saved"),
         bandLabels(left, "from", content.unit),
         picture,
-        html("h3", { class: "to" }, "Where it went"),
+        html("h3", { class: "to" }, lost ? "Where it went" : "What became of it"),
         bandLabels(right, "to", content.unit),
     );
 }

@@ -140,8 +140,8 @@ export class FunctionTable {
         const order = this.inverted ? -1 : 1;
         this.rows = this.sums
             .filter((sum) => !matches || matches[sum.name])
-            .map((sum) => ({ sum, key: key(sum) }))
-            .sort((a, b) => (a.key < b.key ? -order : a.key > b.key ? order : 0))
+            .map((sum) => ({ sum, key: key(sum), total: sum.total.before + sum.total.after }))
+            .sort((a, b) => (a.key < b.key ? -order : a.key > b.key ? order : b.total - a.total))
             .map(({ sum }) => sum);
         for (const heading of this.headings) heading.removeAttribute("aria-sort");
         const ascending = this.sortedBy < 2 !== this.inverted;

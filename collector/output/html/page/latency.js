@@ -96,7 +96,7 @@ function distributionChart(curves, domain, grid) {
         "Distribution",
         "The share of instances at each latency.",
         [...grid(), ...areas],
-        roundValues(heights, 4),
+        roundValues(heights, 5),
         y,
     );
 }

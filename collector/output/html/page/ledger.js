@@ -39,17 +39,17 @@ function ledgerTable(content, ledgers) {
             "tr",
             { class: className },
             html("th", { scope: "row" }, name),
-            html("td", { class: "wide details" }, meaning),
             seconds.map((value) => numberCell(formatDuration(value))),
             numberCell(
                 seconds.length > 1
                     ? formatSigned(seconds[1] - seconds[0], formatDuration)
                     : formatShare(seconds[0] / ledgers[0].total),
             ),
+            html("td", { class: "wide details" }, meaning),
         );
     const rows = content.states.map(({ name, meaning }, state) => {
         const seconds = ledgers.map((ledger) => ledger.states[state]);
-        return row(stateChip(name), meaning, seconds, seconds.some(Boolean) ? "" : "unused");
+        return seconds.some(Boolean) && row(stateChip(name), meaning, seconds);
     });
     rows.push(
         row(
@@ -68,19 +68,25 @@ function ledgerTable(content, ledgers) {
         );
     }
     const figures = ledgers.length > 1 ? [">Before", ">After", ">Change"] : [">Time", ">Share"];
-    return plainTable(["State", "", ...figures], rows);
+    return plainTable(["State", ...figures, ""], rows);
 }
 
 /** @param {Content} content */
 export function ledgerSection(content) {
     const ledgers = content.sides.flatMap((side) => side.ledger ?? []);
     if (ledgers.length < content.sides.length) return null;
+    const unused = content.states.filter((_, state) =>
+        ledgers.every((ledger) => !ledger.states[state]),
+    );
     return section(
         "ledger",
         "Ledger",
         `The time of all threads added up, ${content.basis}`,
         ledgerBars(content, ledgers),
         ledgerTable(content, ledgers),
-        content.allocations.map((sentence) => note(sentence)),
+        note(
+            unused.length > 0 && `No time in ${unused.map(({ name }) => name).join(", ")}. `,
+            content.allocations,
+        ),
     );
 }

@@ -25,7 +25,7 @@ export function provenanceSection({ sides, commands, outcome }) {
             sides.map((side) => side.source),
         ),
         factRow(
-            "holds",
+            "recorded",
             sides.map((side) => side.description),
         ),
         commands && factRow("asked to run", commands),
