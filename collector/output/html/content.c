@@ -51,6 +51,15 @@ static json_t *states(void)
     return list;
 }
 
+static json_t *messages(const GPtrArray *warnings, bool minor)
+{
+    json_t *list = json_array();
+    FOR_EACH (struct warning, warning, warnings)
+        if (warning_is_minor(warning) == minor)
+            json_array_append_new(list, json_string(warning->message));
+    return list;
+}
+
 /* `after` may be NULL. */
 static json_t *common_content(const struct overview *before, const struct overview *after,
                               const GPtrArray *warnings)
@@ -67,7 +76,8 @@ static json_t *common_content(const struct overview *before, const struct overvi
     json_put(content, "states", states());
     json_put(content, "sides", sides);
     json_put(content, "allocations", allocations(before, after));
-    json_put(content, "warnings", json_from_warnings(warnings));
+    json_put(content, "warnings", messages(warnings, false));
+    json_put(content, "notes", messages(warnings, true));
     return content;
 }
 

@@ -11,7 +11,9 @@ interface Content {
     /** Elsewhere a state is its index here. */
     states: { name: string; meaning: string }[];
     sides: Side[];
-    warnings: { code: string; message: string }[];
+    warnings: string[];
+    /** The minor warnings. */
+    notes: string[];
     limit: string[];
     allocations: string[];
     paths: Paths;

@@ -15,6 +15,9 @@ const SHADE_STEPS = [0.15, 0.5];
 const MIXED_RATIO = 0.25;
 const LEAST_LABEL_WIDTH = 28;
 const LABEL_PADDING = 5;
+const UNDERLINE = 3;
+/** @type {Record<string, string>} */
+const LABEL_SIGNS = { shrank: "▼ ", grew: "▲ ", mixed: "▼▲ " };
 
 /**
  * "steady", "mixed", "shrank-1" to "grew-3", or with one side a state: each is a CSS variable.
@@ -63,7 +66,7 @@ export function flameLegend(view, widths) {
     return legend([
         [shades("shrank"), view.relative ? "▼ share fell" : "▼ shrank"],
         [shades("grew"), view.relative ? "▲ share rose" : "▲ grew"],
-        [swatch("mixed"), "shifted within it"],
+        [swatch("mixed"), "▼▲ both, within it"],
         [swatch("steady"), steadyWords(view), view.hasParked && ", or not counted"],
         [html("b", {}, "Shade"), `changed by under ${first}, under ${second}, more`],
         width,
@@ -72,21 +75,19 @@ export function flameLegend(view, widths) {
 }
 
 /**
- * The stripes of --mixed.
- * @param {CanvasRenderingContext2D} target
+ * Underlines a box in which time shifted, in proportion to what fell and what rose.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Box} box
+ * @param {{ fell: number, rose: number }} counted
  * @param {(name: string) => string} colour
  */
-function mixedPattern(target, colour) {
-    const tile = html("canvas", { width: 16, height: 1 });
-    const context = tile.getContext("2d");
-    ["shrank-2", "grew-2"].forEach((name, half) => {
-        if (!context) return;
-        context.fillStyle = colour(name);
-        context.fillRect(8 * half, 0, 8, 1);
-    });
-    const pattern = target.createPattern(tile, "repeat");
-    pattern?.setTransform(new DOMMatrix().rotate(45));
-    return pattern ?? colour("steady");
+function underlineShift(context, { x, width, row }, { fell, rose }, colour) {
+    const y = (row + 1) * FLAME_ROW - 1 - UNDERLINE;
+    const split = ((width - 1) * fell) / (fell + rose);
+    context.fillStyle = colour("shrank-3");
+    context.fillRect(x, y, split, UNDERLINE);
+    context.fillStyle = colour("grew-3");
+    context.fillRect(x + split, y, width - 1 - split, UNDERLINE);
 }
 
 /**
@@ -119,27 +120,26 @@ export function paintFlame(canvas, view, boxes) {
     const known = {};
     /** @param {string} name */
     const colour = (name) => (known[name] ??= style.getPropertyValue(`--${name}`));
-    const stripes = mixedPattern(context, colour);
     context.scale(devicePixelRatio, devicePixelRatio);
     context.font = `${style.fontSize} ${style.fontFamily}`;
     context.textBaseline = "middle";
     const columnWidth = context.measureText("m").width;
 
-    for (const { frame, x, width, row } of boxes) {
+    for (const box of boxes) {
+        const { frame, x, width, row } = box;
         const kind = frame ? frameColour(view, frame.tally) : "track";
         const y = row * FLAME_ROW;
         context.globalAlpha = view.matches && !view.matches[frame?.name ?? -1] ? 0.3 : 1;
-        context.fillStyle = kind === "mixed" ? stripes : colour(kind);
+        context.fillStyle = colour(kind === "mixed" ? "steady" : kind);
         context.fillRect(x, y, Math.max(width - 1, 1), FLAME_ROW - 1);
+        if (frame && kind === "mixed")
+            underlineShift(context, box, view.counted(frame.tally), colour);
         if (!frame || width < LEAST_LABEL_WIDTH) continue;
 
         const room = width - 2 * LABEL_PADDING;
-        const sign = kind.startsWith("shrank") ? "▼ " : kind.startsWith("grew") ? "▲ " : "";
         const columns = Math.floor(room / columnWidth);
-        const label =
-            columns > 8
-                ? sign + fitLabel(frame.label, columns - sign.length)
-                : fitLabel(frame.label, columns);
+        const sign = (columns > 10 && LABEL_SIGNS[kind.split("-")[0]]) || "";
+        const label = sign + fitLabel(frame.label, columns - sign.length);
         const faded = context.globalAlpha < 1;
         context.globalAlpha = faded ? 0.55 : 1;
         context.fillStyle = (!faded && colour(`on-${kind}`)) || colour("ink");

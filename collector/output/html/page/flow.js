@@ -12,6 +12,7 @@ import { stateChip } from "./widgets.js";
 const FLOW = { width: 300, pool: 130, node: 8, row: 78, gap: 6 };
 const MOST_BANDS = 4;
 const LEAST_BAND_SHARE = 0.02;
+const LEAST_EXPLAINED_SHARE = 0.1;
 
 /**
  * @param {Content} content
@@ -27,10 +28,11 @@ function findingBands(content, findings, pool, link) {
     const kind = findings[0]?.change < 0 ? "shrank" : "grew";
     const bands = findings.slice(0, count).map((finding) => {
         const weights = finding.weights.map((weight) => formatWeight(weight, content.unit));
+        const explained = Math.abs(finding.change) >= LEAST_EXPLAINED_SHARE * pool;
         return {
             change: finding.change,
             title: [link(finding), stateChip(content.states[finding.state].name)],
-            details: [weights.join(" → "), finding.details].filter(Boolean).join("; "),
+            details: [weights.join(" → "), explained && finding.details].filter(Boolean).join("; "),
         };
     });
     const rest = findings.slice(count);
@@ -49,7 +51,9 @@ function findingBands(content, findings, pool, link) {
  */
 function netBand({ saved, added }, outcome) {
     const band = { size: Math.abs(saved - added), kind: "net", change: added - saved };
-    const title = [saved > added ? "did not come back" : "was not made up for"];
+    const title = [
+        saved > added ? "did not come back" : saved ? "more than was saved" : "of new cost",
+    ];
     if (!outcome?.runs) return { ...band, title, details: "" };
     const [before, after] = outcome.runs.means;
     const reached = `What reached the outcome: ${formatSigned(after - before, formatDuration)}`;
@@ -103,6 +107,11 @@ function ribbons(rows, height, onLeft) {
     });
 }
 
+/** Keeps each duration on one line. @param {string} text */
+function unbroken(text) {
+    return text.replace(/(\d) (?=[nµm]?s\b)/g, "$1\u00a0");
+}
+
 /**
  * @param {BandRows} rows
  * @param {string} side
@@ -115,7 +124,7 @@ function bandLabels(rows, side, unit) {
             "li",
             { class: band.kind === "net" ? "net" : null, style: `height: ${height}px` },
             html("p", {}, html("b", { class: band.kind }, amount), band.title),
-            html("p", { class: "details", title: band.details }, band.details),
+            html("p", { class: "details", title: band.details }, unbroken(band.details)),
         );
     });
     return html("ul", { class: side }, items);
@@ -147,14 +156,13 @@ export function flowPicture(content, shift, link) {
         ribbons(right, height, false),
         svg("rect", { class: "pool", ...poolBar, height: FLOW.pool }),
     );
-    const lost = shift.saved <= shift.added;
     return html(
         "div",
         { class: "flow" },
-        html("h3", { class: "from" }, lost ? "Where it came from" : "Where it was saved"),
+        html("h3", { class: "from" }, shift.saved ? "Where it was saved" : "Nothing was saved"),
         bandLabels(left, "from", content.unit),
         picture,
-        html("h3", { class: "to" }, lost ? "Where it went" : "What became of it"),
+        html("h3", { class: "to" }, shift.saved ? "What became of it" : "Where the cost went"),
         bandLabels(right, "to", content.unit),
     );
 }

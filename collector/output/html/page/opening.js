@@ -31,7 +31,7 @@ function headline(sentence) {
  * @param {Child[]} plots
  */
 function opening(content, words, plots) {
-    const warnings = content.warnings.map(({ message }) =>
+    const warnings = content.warnings.map((message) =>
         html("li", {}, html("b", {}, "Warning: "), message),
     );
     return html(

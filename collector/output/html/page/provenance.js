@@ -17,7 +17,7 @@ function factRow(key, values) {
 }
 
 /** @param {Content} content */
-export function provenanceSection({ sides, commands, outcome }) {
+export function provenanceSection({ sides, commands, outcome, notes }) {
     const keys = new Set(sides.flatMap((side) => Object.keys(side.facts)));
     const rows = [
         factRow(
@@ -41,6 +41,6 @@ export function provenanceSection({ sides, commands, outcome }) {
         "Provenance",
         sides.length > 1 ? "A row with one value is the same on both sides" : null,
         plainTable(["", ...(sides.length > 1 ? SIDE_NAMES : [""])], rows),
-        outcome?.measurement && note(outcome.measurement),
+        [outcome?.measurement, ...notes].map((sentence) => sentence && note(sentence)),
     );
 }
