@@ -200,21 +200,16 @@ static const char *awaited(const struct wait *wait)
     return name_printf("%s, signalled by %s%s", brief(wait->object), waker, place);
 }
 
-static const char *capitalised(const char *text)
-{
-    return name_printf("%c%s", g_ascii_toupper(text[0]), text + 1);
-}
-
 static void print_chain(const struct terminal *terminal, const struct limit_analysis *analysis)
 {
     FOR_EACH (struct wait, wait, analysis->chain)
         terminal_paragraph(terminal, 2 * HANG, "  %s waited %s in %s for %s.",
-                           capitalised(threads_name(wait->waiter->name, wait->waiter->alive)),
+                           words_capitalised(threads_name(wait->waiter->name, wait->waiter->alive)),
                            format_duration(wait->seconds), brief(wait->function), awaited(wait));
     const struct resource *end = analysis->chain_end;
     if (end)
         terminal_paragraph(terminal, 2 * HANG, "  %s %s %s %s of the time%s.",
-                           capitalised(limit_text_name(&end->limit)),
+                           words_capitalised(limit_text_name(&end->limit)),
                            end->limit.count > 1 ? "were" : "was",
                            end->limit.kind == LIMIT_LOCK ? "held" : "busy",
                            format_share(end->limit.busy), main_use(end));

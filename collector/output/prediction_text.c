@@ -4,12 +4,12 @@
 #include "base/format.h"
 #include "base/name.h"
 #include "output/limit_text.h"
+#include "output/spot_words.h"
 #include "output/table.h"
 
 #include <math.h>
 
 enum {
-    NAME_COLUMNS = 48,
     BAR_COLUMNS = 10,
     HANG = 2,
     MAX_ROWS = 15,
@@ -21,6 +21,19 @@ static const char *whole_percent(double share)
     return name_printf("%.0f%%", fabs(share) * 100);
 }
 
+static bool is_negligible(const struct prediction *prediction)
+{
+    return round(prediction->change * 100) == 0;
+}
+
+static const char *gain_words(const struct prediction *prediction)
+{
+    if (is_negligible(prediction))
+        return "next to nothing";
+    return name_printf("%s %s", prediction->bounds->len ? "at best" : "about",
+                       whole_percent(prediction->change));
+}
+
 static const char *supposition(const struct prediction *prediction)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -29,7 +42,7 @@ static const char *supposition(const struct prediction *prediction)
         const struct speedup *speedup = &g_array_index(prediction->speedups, struct speedup, i);
         if (i > 0)
             g_string_append(text, i + 1 < count ? ", " : " and ");
-        g_string_append(text, text_shorten(speedup->function, NAME_COLUMNS));
+        g_string_append(text, words_function(speedup->function));
         if (speedup->cut < 1)
             g_string_append_printf(text, " took %g%% less time", speedup->cut * 100);
         else
@@ -45,9 +58,9 @@ static const char *less_or_more(double change)
 
 static void print_outcome(const struct terminal *terminal, const struct prediction *prediction)
 {
-    bool bound = prediction->bounds->len > 0;
-    const char *gain = name_printf("%s %s less time", bound ? "at best" : "about",
-                                   whole_percent(prediction->change));
+    const char *gain = is_negligible(prediction)
+                           ? "about as long"
+                           : name_printf("%s less time", gain_words(prediction));
     const char *times = "";
     if (!isnan(prediction->elapsed))
         times = name_printf(": %s → %s", format_duration(prediction->elapsed),
@@ -113,16 +126,19 @@ static const struct ranked_function *ranked_at(const struct ranking *ranking, un
 static void print_advice(const struct terminal *terminal, const struct ranking *ranking)
 {
     const struct prediction *best = ranked_at(ranking, 0)->halved;
-    terminal_paragraph(terminal, 0, "Start with %s: halving its time gains %s %s.",
-                       terminal_styled(terminal, STYLE_STRONG,
-                                       text_shorten(prediction_function(best), NAME_COLUMNS)),
-                       best->bounds->len ? "at best" : "about", whole_percent(best->change));
+    const char *name = words_function(prediction_function(best));
+    if (is_negligible(best))
+        terminal_paragraph(terminal, 0,
+                           "Halving the time of any one function gains next to nothing.");
+    else
+        terminal_paragraph(terminal, 0, "Start with %s: halving its time gains %s.",
+                           terminal_styled(terminal, STYLE_STRONG, name), gain_words(best));
     const struct prediction *trap = ranking->overrated;
     if (trap)
-        terminal_paragraph(
-            terminal, 0, "%s has %s of the CPU time, but removing it entirely gains only about %s.",
-            text_shorten(prediction_function(trap), NAME_COLUMNS), whole_percent(trap->cpu_share),
-            whole_percent(trap->change));
+        terminal_paragraph(terminal, 0,
+                           "Removing %s entirely gains %s, though it has %s of the CPU time.",
+                           words_function(prediction_function(trap)), gain_words(trap),
+                           whole_percent(trap->cpu_share));
     limit_text_summary(terminal, ranking->limit);
 }
 

@@ -179,6 +179,25 @@ TEST(a_thread_that_ends_early_does_not_start_a_phase)
     assert_near(change_if(profile, "long_job", 0.6), -0.5, 0.01);
 }
 
+TEST(a_parent_that_waits_for_its_children_is_not_one_more_worker)
+{
+    g_autoptr(Profile) profile = profile_create("run");
+    struct run *run = made_up_run(profile, 1);
+    made_up_site(run, made_up_thread(run, "job"), STATE_IDLE, "main;waitpid", 1);
+    ((struct thread *)run->threads->pdata[0])->tid = 1;
+    for (int i = 0; i < 20; i++) {
+        struct thread *child = made_up_thread(run, "job");
+        child->start = i % 10 * 0.1;
+        child->lifetime = 0.1;
+        child->end = child->start + child->lifetime;
+        made_up_site(run, child, STATE_CPU, "main;compile", child->lifetime);
+    }
+    g_autoptr(Prediction) prediction = faster(profile, "compile", 0.5);
+    assert_near(prediction->change, -0.5, 0.01);
+    assert_int_equal(prediction->bounds->len, 0);
+    assert_near(prediction->limit_before.busy, 1, 0.01);
+}
+
 TEST(a_background_thread_on_a_timer_does_not_set_the_pace)
 {
     g_autoptr(Profile) profile = profile_create("run");
@@ -298,6 +317,7 @@ int main(void)
         cmocka_unit_test(with_more_threads_than_cpus_any_cpu_time_counts),
         cmocka_unit_test(each_phase_has_its_own_limit),
         cmocka_unit_test(a_thread_that_ends_early_does_not_start_a_phase),
+        cmocka_unit_test(a_parent_that_waits_for_its_children_is_not_one_more_worker),
         cmocka_unit_test(a_background_thread_on_a_timer_does_not_set_the_pace),
         cmocka_unit_test(a_thread_that_may_only_loop_until_stopped_widens_the_range),
         cmocka_unit_test(an_outside_load_gives_a_bound),

@@ -203,9 +203,14 @@ double pool_threads_alive(const struct pool *pool, double from, double to)
     return covered > 0 ? fmax(1, lives / covered) : 1;
 }
 
-double pool_width(double alive, double active, double most_active)
+double pool_width(double alive, const double seconds[ACTIVITY_COUNT], double most_active)
 {
-    return most_active > 0 ? fmin(alive, active / most_active) : alive;
+    double all = 0;
+    for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        all += seconds[activity];
+    /* A parent that only waits for its children is in their pool, but adds nothing to it. */
+    double width = all > 0 ? fmax(1, alive * (1 - seconds[ACTIVITY_JOIN] / all)) : alive;
+    return most_active > 0 ? fmin(width, seconds_active(seconds) / most_active) : width;
 }
 
 static void pool_measure_width(struct pool *pool, GHashTable *members)
@@ -217,7 +222,7 @@ static void pool_measure_width(struct pool *pool, GHashTable *members)
         most_active = fmax(most_active, thread->count > 1 ? 0 : seconds_active(member->seconds));
     }
     pool->alive = round(alive);
-    pool->width = pool_width(alive, seconds_active(pool->seconds), most_active);
+    pool->width = pool_width(alive, pool->seconds, most_active);
 }
 
 static void name_apart(G_GNUC_UNUSED void *role, void *pools_of_role, G_GNUC_UNUSED void *unused)

@@ -29,8 +29,8 @@ struct pool *pools_find(const struct pools *pools, const struct thread *thread);
 /* The mean number of its threads alive between two moments, while any was; at least 1. */
 double pool_threads_alive(const struct pool *pool, double from, double to);
 
-/* A pool's width, from its threads' active seconds in all and the most of any one. */
-double pool_width(double alive, double active, double most_active);
+/* A pool's width, from its threads' seconds and the most that any one was active. */
+double pool_width(double alive, const double seconds[ACTIVITY_COUNT], double most_active);
 
 /* Of seconds by activity: those in which a thread had work and waited for no other thread. */
 double seconds_busy(const double seconds[ACTIVITY_COUNT]);

@@ -54,6 +54,18 @@ static void check_wrappers(GPtrArray *bounds, const struct usage *usage)
                      "Locks and waits were not recorded. Record again without SHIFTPROF_WRAP.");
 }
 
+static void check_semaphores(GPtrArray *remarks, const struct usage *usage)
+{
+    FOR_EACH (struct wait, wait, usage->waits.all)
+        if (wait->waker == wait->waiter && wait_is_frequent(wait) &&
+            wait->seconds > MATTERS * usage->run->elapsed * wait->waiter->alive)
+            warnings_add(
+                remarks, "turns",
+                "The %s threads wait for one another in %s. If that guards something, as "
+                "a semaphore does, work under it gains more than this, and other work less.",
+                wait->waiter->name, wait->function ? wait->function : "unknown code");
+}
+
 static void check_recording(GPtrArray *remarks, const struct usage *usage)
 {
     const struct run *run = usage->run;
@@ -92,6 +104,7 @@ void caveats_add(struct prediction *prediction, const struct usage *usage,
                      "Nothing waits for thread %s, which is busy to the end. If it only loops "
                      "until it is stopped, the gain is about %s.",
                      result->doubtful->name, format_share(-result->low));
+    check_semaphores(prediction->remarks, usage);
     check_recording(prediction->remarks, usage);
 }
 

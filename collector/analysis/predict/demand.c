@@ -159,13 +159,14 @@ static void measure_widths(const struct demands *demands, const struct gathering
 {
     struct phase *phase = gathering->phase;
     FOR_EACH (struct pool, pool, demands->usage->pools.all) {
-        double total = 0, most = 0;
+        double total[ACTIVITY_COUNT] = {0}, most = 0;
         FOR_EACH (struct thread, thread, pool->threads) {
             double *seconds = g_hash_table_lookup(gathering->active, thread);
             if (!seconds)
                 continue;
             seconds_settle_untraced(seconds);
-            total += seconds_active(seconds);
+            for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+                total[activity] += seconds[activity];
             most = fmax(most, thread->count > 1 ? 0 : seconds_active(seconds));
         }
         phase->alive[pool->index] = pool_threads_alive(pool, phase->start, phase->end);

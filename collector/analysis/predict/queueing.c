@@ -148,10 +148,11 @@ static double outside_share(const struct solver *solver)
     double outside = 0, all = 0;
     for (unsigned i = 0; i < solver->demands->pool_count; i++) {
         const struct demand *demand = &solver->before.pools[i];
-        double waiting = demand->for_outside + demand->for_threads;
+        double for_outside = fmax(demand->for_outside, demand->seconds[ACTIVITY_PEER]);
+        double waiting = for_outside + demand->for_threads + demand->seconds[ACTIVITY_JOIN];
         if (solver->follows[i] || !(waiting > 0))
             continue;
-        outside += demand->cpu * demand->for_outside / waiting;
+        outside += demand->cpu * for_outside / waiting;
         all += demand->cpu;
     }
     return all > 0 ? outside / all : 1;

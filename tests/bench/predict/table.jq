@@ -20,9 +20,13 @@ def summary:
     "Plain Amdahl: \(errors(.amdahl_change)). " +
     "The range held \(map(select(.interval[0] <= .measured and .measured <= .interval[1])) | length).";
 
+def beaten: map(select(.measured < .interval[0])) | length;
+
 select(length > 0)
 | "\n\($set): \(map(.program) | unique | length) programs\n",
   "| Program | Change | Predicted | Range | Measured | Amdahl | Error |",
   "|---|---|---:|---:|---:|---:|---:|",
   (.[] | row),
-  (map(select(bound | not)) | select(length > 0) | "\n\(summary)")
+  (map(select(bound | not)) | select(length > 0) | "\n\(summary)"),
+  (map(select(bound)) | select(length > 0)
+   | "Of \(length) bounds, the gain measured exceeded \(beaten). Their error: \(errors(.change)).")
