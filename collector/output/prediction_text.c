@@ -10,7 +10,6 @@
 #include <math.h>
 
 enum {
-    BAR_COLUMNS = 10,
     HANG = 2,
     MAX_ROWS = 15,
 };
@@ -157,8 +156,8 @@ void ranking_text(const struct terminal *terminal, const struct ranking *ranking
     }
     print_advice(terminal, ranking);
     terminal_heading(terminal, "Time that the run would gain from each function, callees included");
-    g_autoptr(Table) table = table_create("nrrrln");
-    table_add_heading(table, "function", "CPU time", "if halved", "if removed", "",
+    g_autoptr(Table) table = table_create("nrrrl");
+    table_add_heading(table, "function", "CPU time", "if halved", "if removed",
                       ranking->limit->limit.kind ? "limit if removed" : "");
     for (unsigned i = 0; i < ranking->functions->len; i++) {
         const struct ranked_function *ranked = ranked_at(ranking, i);
@@ -166,7 +165,6 @@ void ranking_text(const struct terminal *terminal, const struct ranking *ranking
         if (i < MAX_ROWS || removed == ranking->overrated)
             table_add_row(table, prediction_function(removed), whole_percent(removed->cpu_share),
                           gain_cell(ranked->halved), gain_cell(removed),
-                          text_bar(round(-removed->change * 100) / 100, BAR_COLUMNS),
                           removed->limit_after.kind ? limit_text_name(&removed->limit_after) : "");
     }
     table_print(table, terminal);

@@ -2,6 +2,7 @@
 
 #include "analysis/predict/blend.h"
 #include "analysis/prediction.h"
+#include "base/each.h"
 #include "base/name.h"
 #include "made_up_load.h"
 
@@ -115,6 +116,31 @@ TEST(a_function_inside_the_lock_gains_more_than_its_share)
     g_autoptr(Profile) profile = profile_create("run");
     made_up_locking(profile, 1, 0.3, 0.5);
     assert_near(change_if(profile, "store", 0.6), -0.5, 0.01);
+}
+
+TEST(removing_a_function_removes_the_cost_of_the_locks_that_it_takes)
+{
+    g_autoptr(Profile) profile = profile_create("run");
+    struct run *run = made_up_locking(profile, 1, 0.2, 0.2);
+    FOR_EACH (struct site, site, run->sites)
+        if (site->state == STATE_LOCK)
+            site->calls = 1e5;
+    assert_near(change_if(profile, "store", 1), -0.8, 0.02);
+    assert_near(change_if(profile, "parse", 1), 0, 0.02);
+}
+
+TEST(a_socket_call_that_does_not_block_is_ranked_and_one_that_does_is_not)
+{
+    g_autoptr(Profile) profile = profile_create("run");
+    struct run *run = made_up_run(profile, 1);
+    struct thread *thread = made_up_thread(run, "app");
+    struct site *reply = made_up_site(run, thread, STATE_IO, "main;reply;write", 0.4);
+    reply->on_channel = true;
+    reply->on_cpu = reply->weight;
+    made_up_site(run, thread, STATE_IDLE, "main;next_event;epoll_wait", 0.6);
+    struct targets targets = targets_worth_ranking(profile);
+    assert_int_equal(targets.count, 1);
+    assert_string_equal(targets.functions[0], "reply");
 }
 
 TEST(a_pipeline_gains_until_its_next_stage_is_the_slowest)
@@ -312,6 +338,8 @@ int main(void)
         cmocka_unit_test(a_saving_outside_a_saturated_lock_reappears_as_waiting_for_it),
         cmocka_unit_test(a_lock_can_become_saturated_by_the_change),
         cmocka_unit_test(a_function_inside_the_lock_gains_more_than_its_share),
+        cmocka_unit_test(removing_a_function_removes_the_cost_of_the_locks_that_it_takes),
+        cmocka_unit_test(a_socket_call_that_does_not_block_is_ranked_and_one_that_does_is_not),
         cmocka_unit_test(a_pipeline_gains_until_its_next_stage_is_the_slowest),
         cmocka_unit_test(threads_that_take_turns_each_pass_their_saving_on),
         cmocka_unit_test(with_more_threads_than_cpus_any_cpu_time_counts),

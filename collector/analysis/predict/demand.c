@@ -50,12 +50,13 @@ static void demand_add_site(struct demand *demand, const struct demands *demands
     seconds_add_site(demand->seconds, site, share);
     demand->cpu += share * activity_cpu_seconds(site);
     demand->allocator += site->state == STATE_ALLOCATOR ? seconds : 0;
+    double blocked = seconds - share * activity_cpu_seconds(site);
     const struct wait *wait = g_hash_table_lookup(demands->usage->waits.by_site, site);
     if (wait && wait->activity == ACTIVITY_THREAD && wait->holds_up) {
-        demand->for_threads += seconds;
+        demand->for_threads += blocked;
         demand->wake_ups += calls;
     } else if (wait && (wait->activity == ACTIVITY_THREAD || wait->activity == ACTIVITY_PEER)) {
-        demand->for_outside += seconds;
+        demand->for_outside += blocked;
     }
     for (unsigned i = 0; i < demands->lock_count; i++) {
         const struct lock_use *use = demands->locks[i];
@@ -184,6 +185,9 @@ static void gather_sites(const struct demands *demands, struct gathering *gather
         struct source source = {.site = site,
                                 .pool = pools_find(&demands->usage->pools, site->thread),
                                 .targets = targets_of(targets, site)};
+        /* The wait follows from the model, but the cost of the call goes with its caller. */
+        if (site->state == STATE_LOCK)
+            source.targets = targets_on_path(targets, site->stack);
         if (!source.pool)
             continue;
         g_ptr_array_add(in_order, g_memdup2(&source, sizeof source));

@@ -37,7 +37,7 @@ struct solver {
     struct state_of_phase before, after;
     struct blend *with_cpus, *with_locks; /* by pool index */
     struct blend together;
-    double hand_over[MAX_QUEUES]; /* time in which a lock is free, but its next holder not awake */
+    double hand_over[MAX_QUEUES]; /* for each wait: the lock is free, its next holder not awake */
     double outside, waking;       /* parts of the phase in which no pool is active */
 };
 
@@ -97,6 +97,11 @@ static void cpu_terms(const struct solver *solver, const struct state_of_phase *
     terms[1] = cpu_term(solver, state, pool);
 }
 
+static double lock_time(const struct solver *solver, const struct demand *demand, unsigned lock)
+{
+    return demand->locks[lock].held + solver->hand_over[lock] * demand->locks[lock].waits;
+}
+
 static void lock_terms(const struct solver *solver, const struct state_of_phase *state,
                        unsigned pool, double terms[LOCK_TERMS])
 {
@@ -105,12 +110,9 @@ static void lock_terms(const struct solver *solver, const struct state_of_phase 
     terms[MAX_QUEUES + 1] = cpu_term(solver, state, pool);
     const struct demand *recorded = &solver->before.pools[pool];
     for (unsigned i = 0; i < MAX_QUEUES; i++) {
-        double waits = solver->before.total.locks[i].waits;
-        double own_hand_over =
-            waits > 0 ? solver->hand_over[i] * recorded->locks[i].waits / waits : 0;
         bool uses = recorded->locks[i].held > 0 || recorded->locks[i].waited > 0;
-        terms[i] = uses ? demand_met(state, pool, state->pools[pool].locks[i].held + own_hand_over,
-                                     state->total.locks[i].held + solver->hand_over[i])
+        terms[i] = uses ? demand_met(state, pool, lock_time(solver, &state->pools[pool], i),
+                                     lock_time(solver, &state->total, i))
                         : 0;
     }
 }
@@ -137,8 +139,10 @@ static void measure(struct solver *solver)
     }
     for (unsigned i = 0; i < MAX_QUEUES; i++) {
         double free = fmax(0, before->length - before->total.locks[i].held);
-        solver->hand_over[i] = fmin(before->total.locks[i].waits * WAKE_UP_SECONDS,
-                                    fmin(free, before->total.locks[i].waited));
+        double waits = before->total.locks[i].waits;
+        if (waits > 0)
+            solver->hand_over[i] =
+                fmin(WAKE_UP_SECONDS, fmin(free, before->total.locks[i].waited) / waits);
     }
 }
 
@@ -199,8 +203,8 @@ static double shortest_possible(const struct solver *solver)
     double cpus = cpus_allowed(solver);
     double shortest = floor_from(solver, before->cpu / cpus, after->cpu / cpus);
     for (unsigned i = 0; i < MAX_QUEUES; i++)
-        shortest = fmax(shortest, floor_from(solver, before->locks[i].held + solver->hand_over[i],
-                                             after->locks[i].held + solver->hand_over[i]));
+        shortest = fmax(shortest, floor_from(solver, lock_time(solver, before, i),
+                                             lock_time(solver, after, i)));
     return shortest;
 }
 

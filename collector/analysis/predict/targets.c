@@ -15,17 +15,29 @@ enum {
 /* The share of all work that makes a function worth ranking. */
 static const double NOTABLE_WORK = 0.01;
 
-target_set targets_of(const struct targets *targets, const struct site *site)
+/* A socket call that hardly blocks is work like any other. */
+static bool is_work(const struct site *site)
 {
     enum activity activity = activity_of(site);
-    if (!activity_is_work(activity) && activity != ACTIVITY_TIMER &&
-        !(activity == ACTIVITY_PEER && targets->with_peer_waits))
-        return 0;
+    return activity_is_work(activity) ||
+           (activity == ACTIVITY_PEER && 2 * activity_cpu_seconds(site) > site->weight);
+}
+
+target_set targets_on_path(const struct targets *targets, const struct stack *stack)
+{
     target_set set = 0;
-    for (const struct stack *stack = site->stack; stack; stack = stack->caller)
+    for (; stack; stack = stack->caller)
         for (unsigned i = 0; i < targets->count; i++)
             set |= (target_set)(stack->frame->function == targets->functions[i]) << i;
     return set;
+}
+
+target_set targets_of(const struct targets *targets, const struct site *site)
+{
+    enum activity activity = activity_of(site);
+    bool shortens = is_work(site) || activity == ACTIVITY_TIMER ||
+                    (activity == ACTIVITY_PEER && targets->with_peer_waits);
+    return shortens ? targets_on_path(targets, site->stack) : 0;
 }
 
 double targets_time_left(target_set set, const double *cuts)
@@ -97,7 +109,7 @@ struct targets targets_worth_ranking(const struct profile *profile)
         FOR_EACH (struct site, site, run->sites) {
             const char *function = stack_function(site->stack);
             bool slow_others = activity_of(site) == ACTIVITY_TIMER && site->held;
-            if (!(activity_is_work(activity_of(site)) || slow_others) || !function)
+            if (!(is_work(site) || slow_others) || !function)
                 continue;
             total += site->weight;
             if (function[0] != '[')

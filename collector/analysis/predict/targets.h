@@ -17,6 +17,8 @@ struct targets {
     bool with_peer_waits; /* a faster function also waits less for sockets and pipes */
 };
 
+target_set targets_on_path(const struct targets *targets, const struct stack *stack);
+
 /* The targets that would shorten this site: those on its path. Waits for locks, CPUs and other
  * threads have none, since they follow from the rest. */
 target_set targets_of(const struct targets *targets, const struct site *site);
