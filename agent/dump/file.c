@@ -31,7 +31,7 @@ static struct {
     uint64_t reserved; /* bytes that have their place on disk */
     uint64_t run_size;
     struct run_file *run;
-    bool closed;
+    bool closed, was_cut;
 } file;
 
 uint64_t dump_size(void)
@@ -207,7 +207,8 @@ void dump_close(enum dump_status status, enum dump_company company)
     if (view || company == DUMP_ALONE)
         used = checks_append(view ?: dump);
 
-    if (fd >= 0 && used <= os_file_size_limit() && OS_CALL(SYS_ftruncate, fd, used) == 0) {
+    file.was_cut = used <= os_file_size_limit() && OS_CALL(SYS_ftruncate, fd, used) == 0;
+    if (file.was_cut) {
         ADD(file.run->bytes_used, used - file.reserved);
         STORE(file.reserved, used);
     }
@@ -217,8 +218,8 @@ void dump_close(enum dump_status status, enum dump_company company)
 void dump_reopen(void)
 {
     int fd = open_again();
-    bool regrown =
-        fd < 0 || (file.size <= os_file_size_limit() && OS_CALL(SYS_ftruncate, fd, file.size) == 0);
+    bool regrown = !file.was_cut || (file.size <= os_file_size_limit() &&
+                                     OS_CALL(SYS_ftruncate, fd, file.size) == 0);
     os_close(fd);
     STORE(dump->status, DUMP_RUNNING);
     checks_remove(dump);

@@ -8,6 +8,8 @@
 enum {
     LONGEST_PROBE_PERIOD = 1 << 14,
     LONGEST_WALK_PERIOD = 256,
+    EARLY_WALKS = 400, /* these come sooner, so that a short run has enough of them */
+    EARLY_WALK_HASTE = 16,
 };
 
 static const uint64_t probe_interval_ns = 200 * MICROSECOND;
@@ -75,8 +77,10 @@ struct probe allocator_enter(enum call call, uintptr_t frame, size_t size, bool 
         place_calls(thread, call, count - stream->count_at_last_walk);
         allocator_copy_totals(thread, &local);
         stream->count_at_last_walk = count;
+        uint64_t interval_ns =
+            walk_interval_ns / (++stream->walks < EARLY_WALKS ? EARLY_WALK_HASTE : 1);
         stream->probes_to_skip = pace_next_gap(&stream->walk_pace, &thread->random, now_ns,
-                                               walk_interval_ns, LONGEST_WALK_PERIOD);
+                                               interval_ns, LONGEST_WALK_PERIOD);
     }
     local.inside = frame;
     probe.start_ns = os_now();

@@ -7,7 +7,7 @@
 struct allocator_stream {
     uint64_t count_at_next_probe;
     uint64_t count_at_last_probe, count_at_last_walk;
-    uint32_t probes_to_skip;
+    uint32_t probes_to_skip, walks;
     struct pace probe_pace, walk_pace;
 };
 

@@ -117,3 +117,8 @@ void descriptors_forget_all(void)
     for (unsigned slot = 0; slot < LOAD(slots_touched); slot++)
         STORE(table[slot], 0);
 }
+
+void descriptors_forget_names(void)
+{
+    name_count = 0;
+}

@@ -22,3 +22,6 @@ void descriptors_note_open(int fd, const char *path);
 
 void descriptors_forget(int fd);
 void descriptors_forget_all(void);
+
+/* For a new dump. */
+void descriptors_forget_names(void);

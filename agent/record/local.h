@@ -8,6 +8,11 @@ enum {
     LOCAL_MOST_HELD = 6
 };
 
+struct held_locks {
+    uint32_t count;
+    uintptr_t locks[LOCAL_MOST_HELD];
+};
+
 /* `inside` and `busy` hold the address of a stack frame rather than a flag. A call made from
  * further out than that frame shows that it was left by longjmp or an exception. */
 struct local {
@@ -16,11 +21,10 @@ struct local {
     struct thread *thread;
     int64_t calls_to_probe[2]; /* allocations and frees; above 0 only with a `thread` */
     uint64_t allocated_bytes;
-    uint32_t held_count;
-    uintptr_t held[LOCAL_MOST_HELD];
+    struct held_locks held;
     bool has_ended; /* or cannot be recorded */
     bool has_vforked, leaves_after_fork;
-    bool blocks_sigprof; /* as far as the program knows */
+    bool blocks_sigprof; /* as far as the program knows, but not for real */
 };
 
 extern __thread struct local local;

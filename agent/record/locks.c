@@ -17,20 +17,20 @@ static unsigned object_count;
 void locks_push_when_full(uintptr_t entry)
 {
     for (unsigned i = 1; i < LOCAL_MOST_HELD; i++)
-        local.held[i - 1] = local.held[i];
-    local.held[LOCAL_MOST_HELD - 1] = entry;
+        local.held.locks[i - 1] = local.held.locks[i];
+    local.held.locks[LOCAL_MOST_HELD - 1] = entry;
 }
 
 void locks_pop_out_of_order(uintptr_t lock)
 {
-    uint32_t count = local.held_count, index = count;
-    while (index > 0 && (local.held[index - 1] & ~(uintptr_t)LOCK_IS_SHARED) != lock)
+    uint32_t count = local.held.count, index = count;
+    while (index > 0 && (local.held.locks[index - 1] & ~(uintptr_t)LOCK_IS_SHARED) != lock)
         index--;
     if (index == 0)
         return;
     for (; index < count; index++)
-        local.held[index - 1] = local.held[index];
-    local.held_count = count - 1;
+        local.held.locks[index - 1] = local.held.locks[index];
+    local.held.count = count - 1;
 }
 
 static dump_ref find_object(uint64_t place, enum need need)
@@ -61,7 +61,7 @@ dump_ref locks_store_object(uintptr_t address, bool is_lock)
 static bool is_held_further_out(uint32_t index)
 {
     for (uint32_t outer = 0; outer < index; outer++)
-        if (local.held[outer] == local.held[index])
+        if (local.held.locks[outer] == local.held.locks[index])
             return true;
     return false;
 }
@@ -69,13 +69,13 @@ static bool is_held_further_out(uint32_t index)
 dump_ref locks_store_held(void)
 {
     dump_ref chain = 0;
-    for (uint32_t i = 0; i < smaller(local.held_count, LOCAL_MOST_HELD); i++) {
+    for (uint32_t i = 0; i < smaller(local.held.count, LOCAL_MOST_HELD); i++) {
         if (is_held_further_out(i))
             continue;
-        uint64_t place = modules_place_of(local.held[i] & ~(uintptr_t)LOCK_IS_SHARED);
+        uint64_t place = modules_place_of(local.held.locks[i] & ~(uintptr_t)LOCK_IS_SHARED);
         struct dump_held held = {.outer = chain,
                                  .lock = store_lock(place, MOST_IF_HELD),
-                                 .shared = local.held[i] & LOCK_IS_SHARED};
+                                 .shared = local.held.locks[i] & LOCK_IS_SHARED};
         void *record = totals_find(DUMP_HELD, (char *)&held + sizeof held.head,
                                    sizeof held - sizeof held.head, sizeof held, NEED_SAMPLE_DETAIL);
         chain = record ? dump_ref_of(record) : chain;

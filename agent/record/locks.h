@@ -16,23 +16,23 @@ void locks_pop_out_of_order(uintptr_t lock);
 
 static inline void locks_push(const volatile void *lock, bool shared)
 {
-    uint32_t count = local.held_count;
+    uint32_t count = local.held.count;
     if (UNLIKELY(count >= LOCAL_MOST_HELD)) {
         locks_push_when_full((uintptr_t)lock | shared);
         return;
     }
-    local.held[count] = (uintptr_t)lock | shared;
+    local.held.locks[count] = (uintptr_t)lock | shared;
     SIGNAL_FENCE();
-    local.held_count = count + 1;
+    local.held.count = count + 1;
 }
 
 /* Returns false, and changes nothing, unless `lock` is the one taken last, and not shared. */
 static inline bool locks_pop_latest(const volatile void *lock)
 {
-    uint32_t top = local.held_count - 1;
-    if (UNLIKELY(top >= LOCAL_MOST_HELD || local.held[top] != (uintptr_t)lock))
+    uint32_t top = local.held.count - 1;
+    if (UNLIKELY(top >= LOCAL_MOST_HELD || local.held.locks[top] != (uintptr_t)lock))
         return false;
-    local.held_count = top;
+    local.held.count = top;
     return true;
 }
 

@@ -30,5 +30,6 @@ void peers_watch(uintptr_t object);
 /* `as_waker`: names the thread too. A lock's would change at every turn. */
 void peers_announce(const volatile void *object, struct caller caller, bool as_waker);
 
-struct peer peers_latest(uintptr_t object);
+/* For a wait on `object` that has just ended. */
+struct peer peers_that_ended(uintptr_t object, uint64_t start_ns, uint64_t ns);
 void peers_forget_all(void);

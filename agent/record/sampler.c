@@ -5,6 +5,7 @@
 #include "record/sigprof.h"
 #include "record/sites.h"
 #include "record/thread.h"
+#include "record/thread_record.h"
 
 /* A longer gap means that signals were held up: the time is not all this sample's. */
 enum {
@@ -147,7 +148,7 @@ static void take_sample(void *context)
     struct thread *thread = local.thread;
     uint64_t now_ns = os_now(), cpu_ns = os_clock(CLOCK_THREAD_CPUTIME_ID);
     uint64_t weight_ns = weigh(thread, cpu_ns);
-    thread_update(thread, now_ns, cpu_ns);
+    thread_record_update(thread, now_ns, cpu_ns);
     if (local.busy) {
         thread->record->agent_ns += weight_ns;
         return;
@@ -165,7 +166,7 @@ static void take_sample(void *context)
     /* For a dump that is read while the program runs, or after it is killed. */
     if (now_ns - thread->sampler.last_runqueue_update_ns >= SECOND) {
         thread->sampler.last_runqueue_update_ns = now_ns;
-        thread_update_runqueue(thread, now_ns);
+        thread_record_update_runqueue(thread, now_ns);
     }
     local.busy = 0;
 }

@@ -36,6 +36,18 @@ static void set_programs_action(const struct sigaction *action)
     STORE(action_index, index);
 }
 
+static bool has_handler(const struct sigaction *action)
+{
+    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+}
+
+/* A remembered mask goes stale when a handler returns or jumps. That does no harm until the
+ * program has a use for SIGPROF. */
+static bool masks_are_real(void)
+{
+    return LOAD(is_in_use) || has_handler(programs_action()) || !local.thread;
+}
+
 static uint64_t bits_of(const sigset_t *set)
 {
     uint64_t bits;
@@ -51,14 +63,21 @@ static bool really_block(bool block)
     return before & bit;
 }
 
+static void send_to_this_thread(siginfo_t *signal)
+{
+    OS_CALL(SYS_rt_tgsigqueueinfo, OS_CALL(SYS_getpid), OS_CALL(SYS_gettid), SIGPROF, signal);
+}
+
 static void send_again(siginfo_t *signal)
 {
     long pid = OS_CALL(SYS_getpid);
     if (signal->si_code == SI_TKILL)
-        OS_CALL(SYS_rt_tgsigqueueinfo, pid, OS_CALL(SYS_gettid), SIGPROF, signal);
+        send_to_this_thread(signal);
     else if (OS_CALL(SYS_rt_sigqueueinfo, pid, SIGPROF, signal) != 0)
         OS_CALL(SYS_kill, pid, SIGPROF);
 }
+
+static void install_handler(struct sigaction *before);
 
 static NOINLINE void call_programs_handler(siginfo_t *signal, ucontext_t *context)
 {
@@ -72,21 +91,25 @@ static NOINLINE void call_programs_handler(siginfo_t *signal, ucontext_t *contex
         action->sa_sigaction(SIGPROF, signal, context);
     else
         action->sa_handler(SIGPROF);
-    local.blocks_sigprof = false;
     sampler_set_paused(false);
 }
 
 static NOINLINE void pass_on(siginfo_t *signal, ucontext_t *context)
 {
-    STORE(is_in_use, true);
+    bool is_first = !__atomic_exchange_n(&is_in_use, true, __ATOMIC_ACQ_REL);
+    if (is_first)
+        install_handler(NULL);
     const struct sigaction *action = programs_action();
     if (local.blocks_sigprof) {
+        local.blocks_sigprof = false;
         sampler_set_paused(true);
         sigaddset(&context->uc_sigmask, SIGPROF);
         send_again(signal);
     } else if (action->sa_handler == SIG_DFL) {
         real_sigaction(SIGPROF, action, NULL);
-        OS_CALL(SYS_tgkill, OS_CALL(SYS_getpid), OS_CALL(SYS_gettid), SIGPROF);
+        send_to_this_thread(signal);
+    } else if (is_first) {
+        send_to_this_thread(signal); /* to arrive on the stack that the program asked for */
     } else if (action->sa_handler != SIG_IGN) {
         call_programs_handler(signal, context);
     }
@@ -103,12 +126,10 @@ static void handle(UNUSED int number, siginfo_t *signal, void *context)
 static void install_handler(struct sigaction *before)
 {
     const struct sigaction *programs = programs_action();
-    bool interrupts_calls = programs->sa_handler != SIG_DFL && programs->sa_handler != SIG_IGN &&
-                            !(programs->sa_flags & SA_RESTART);
-    struct sigaction action = {
-        .sa_sigaction = handle,
-        .sa_flags = SA_SIGINFO | SA_ONSTACK | (interrupts_calls ? 0 : SA_RESTART),
-    };
+    int flags = SA_ONSTACK | SA_RESTART;
+    if (has_handler(programs))
+        flags &= programs->sa_flags | (LOAD(is_in_use) ? 0 : SA_ONSTACK);
+    struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | flags};
     /* Not sigfillset, which leaves out the signal for cancellation. */
     memset(&action.sa_mask, 0xff, sizeof action.sa_mask);
     real_sigaction(SIGPROF, &action, before);
@@ -127,24 +148,21 @@ bool sigprof_is_claimed(void)
 
 void sigprof_begin_thread(void)
 {
-    if (!LOAD(is_in_use)) {
-        /* One may be pending already, and arrive before the old mask is known. */
-        bool inherited = local.blocks_sigprof;
-        local.blocks_sigprof = true;
-        local.blocks_sigprof = really_block(false) || inherited;
-        return;
-    }
-    local.blocks_sigprof |= really_block(true);
-    sampler_set_paused(local.blocks_sigprof);
-    really_block(local.blocks_sigprof);
+    bool blocks = really_block(true) || local.blocks_sigprof;
+    bool for_real = blocks && masks_are_real();
+    local.blocks_sigprof = blocks && !for_real;
+    sampler_set_paused(for_real);
+    if (!for_real)
+        really_block(false);
 }
 
-/* A tick must not pile its frame on a handler that runs on the program's small alternate stack. */
+/* A tick must not pile its frame on a handler that runs on the program's small alternate stack.
+ * One with SA_NODEFER is left alone: it may mean to jump out, and keep its mask. */
 static int change_other_action(int number, const struct sigaction *wanted, struct sigaction *before)
 {
     struct sigaction shielding;
-    bool needs_shield =
-        wanted && wanted->sa_flags & SA_ONSTACK && !sigismember(&wanted->sa_mask, SIGPROF);
+    bool needs_shield = wanted && (wanted->sa_flags & (SA_ONSTACK | SA_NODEFER)) == SA_ONSTACK &&
+                        !sigismember(&wanted->sa_mask, SIGPROF);
     if (needs_shield) {
         shielding = *wanted;
         sigaddset(&shielding.sa_mask, SIGPROF);
@@ -165,6 +183,8 @@ int sigprof_change_action(int number, const struct sigaction *wanted, struct sig
 {
     if (number != SIGPROF)
         return change_other_action(number, wanted, before);
+    if (process_is_borrowed())
+        return real_sigaction(number, wanted, before);
     const struct sigaction *previous = programs_action();
     if (wanted) {
         set_programs_action(wanted);
@@ -182,8 +202,8 @@ int sigprof_change_mask(int how, const sigset_t *wanted, sigset_t *before)
     if (wanted && (how == SIG_SETMASK ||
                    ((how == SIG_BLOCK || how == SIG_UNBLOCK) && sigismember(wanted, SIGPROF)))) {
         bool blocks = how != SIG_UNBLOCK && sigismember(wanted, SIGPROF);
-        bool for_real = blocks && (LOAD(is_in_use) || !local.thread);
-        local.blocks_sigprof = blocks;
+        bool for_real = blocks && masks_are_real();
+        local.blocks_sigprof = blocks && !for_real;
         sampler_set_paused(for_real);
         if (blocks && !for_real) {
             applied = *wanted;
@@ -203,8 +223,8 @@ const sigset_t *sigprof_temporary_mask(const sigset_t *wanted, sigset_t *storage
     *blocked_before = local.blocks_sigprof;
     if (!wanted || !sigprof_is_claimed())
         return wanted;
-    local.blocks_sigprof = sigismember(wanted, SIGPROF);
-    if (LOAD(is_in_use) || programs_action()->sa_handler != SIG_DFL)
+    local.blocks_sigprof = false;
+    if (masks_are_real())
         return wanted;
     /* A tick held up by a handler's mask would end the sleep with EINTR. */
     *storage = *wanted;
@@ -225,10 +245,10 @@ void sigprof_take_back(void)
 {
     if (programs_action()->sa_handler == SIG_IGN)
         install_handler(NULL);
-    bool stays_blocked = local.blocks_sigprof && (LOAD(is_in_use) || !local.thread);
-    if (local.blocks_sigprof && !stays_blocked)
-        really_block(false);
+    bool stays_blocked = really_block(true) && !local.blocks_sigprof;
     sampler_set_paused(stays_blocked);
+    if (!stays_blocked)
+        really_block(false);
 }
 
 void sigprof_surrender(void)

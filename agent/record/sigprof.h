@@ -2,8 +2,8 @@
  *
  * The agent's handler stays installed and the signal unblocked, whatever the program asks. What
  * it asked is remembered, reported back to it, and applied to every SIGPROF that is not a tick.
- * Once such a signal has come, masks are applied for real, and a thread that blocks SIGPROF goes
- * unsampled meanwhile. */
+ * Once the program has a handler for it, masks are applied for real, and a thread that blocks
+ * SIGPROF goes unsampled meanwhile. */
 #pragma once
 
 #include "base/basics.h"
@@ -34,5 +34,5 @@ const sigset_t *sigprof_temporary_mask(const sigset_t *wanted, sigset_t *storage
 void sigprof_hand_over(void);
 void sigprof_take_back(void);
 
-/* Stops sampling, for a program that sets its handler with a raw system call. */
+/* Stops sampling, for a program whose handler is set past the wrappers. */
 void sigprof_surrender(void);

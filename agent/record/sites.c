@@ -8,7 +8,7 @@ struct dump_site_key sites_key(struct thread *thread, enum state state, dump_ref
     return (struct dump_site_key){
         .thread = dump_ref_of(thread->record),
         .stack = path,
-        .held = local.held_count ? locks_store_held() : 0,
+        .held = local.held.count ? locks_store_held() : 0,
         .labels = thread->ops.labels,
         .op = ops_current(&thread->ops),
         .state = (uint16_t)state,

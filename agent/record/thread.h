@@ -1,6 +1,4 @@
-/* The agent's working memory for each thread, and the thread's record in the dump.
- *
- * The memory is never unmapped, but passes to a later thread, so any thread may read it. */
+/* A thread's working memory, its beginning and end, and its way into the agent's bookkeeping. */
 #pragma once
 
 #include "dump/ring.h"
@@ -16,7 +14,7 @@
 #include <pthread.h>
 
 enum {
-    THREAD_SIGNAL_STACK_SIZE = 128 << 10,
+    THREAD_SIGNAL_STACK_SIZE = 256 << 10, /* the program's SA_ONSTACK handlers may run on it too */
     THREAD_SPARE_RECORDS = 4,
 };
 
@@ -68,14 +66,8 @@ bool threads_settle_all(uint64_t now_ns);
 void threads_stop_sampling(void);
 void threads_rename(pthread_t which, const char *name);
 
-/* Memory for a thread about to be created, or NULL. It goes to thread_begin or thread_release. */
-struct thread *thread_reserve(void);
-void thread_release(struct thread *thread);
+/* For a new thread, with the slot that its creator reserved. */
 void thread_begin(struct thread *thread, struct stack_bounds bounds);
-
-/* Notes that the calling thread is alive, and has used `cpu_clock_ns` in all. */
-void thread_update(struct thread *thread, uint64_t now_ns, uint64_t cpu_clock_ns);
-void thread_update_runqueue(struct thread *thread, uint64_t now_ns);
 
 struct thread *thread_enter_slowly(uintptr_t frame, bool may_adopt);
 
@@ -98,6 +90,9 @@ static inline void thread_leave(void)
     SIGNAL_FENCE();
     local.busy = 0;
 }
+
+/* For a longjmp out of a signal handler that interrupted a wrapper. */
+void thread_leave_by_jump(void);
 
 /* Whether the caller is the child of a vfork that this thread made. */
 bool thread_is_borrowed(void);

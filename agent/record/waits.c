@@ -87,9 +87,14 @@ static bool complete_key(struct thread *thread, uint64_t ns, bool was_woken, con
     struct dump_calls_key *key = &wait->key;
     dump_ref first_path = key->site.stack;
     if (wait->object && was_woken) {
-        struct peer peer = peers_latest(wait->object);
+        struct peer peer = peers_that_ended(wait->object, wait->start_ns, ns);
         key->peer_stack = peer.path;
         key->peer_thread = peer.thread;
+    }
+    if (key->site.state == STATE_LOCK && was_woken && ns >= long_wait_ns) {
+        wait->long_awaited_lock = wait->object;
+        wait->acquired_ns = wait->start_ns + ns;
+        wait->awaited_ns = ns;
     }
     if (path)
         key->file = descriptors_store_name(path, false);

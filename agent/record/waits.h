@@ -15,6 +15,10 @@ struct wait_state {
     struct path_memo *memo;
     uintptr_t object;
     bool was_walked;
+
+    /* A lock that the thread waited long for, and still holds; or 0. */
+    uintptr_t long_awaited_lock;
+    uint64_t acquired_ns, awaited_ns;
 };
 
 enum {

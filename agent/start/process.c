@@ -21,6 +21,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -115,6 +116,7 @@ static void restart_in_child(void)
     uint64_t mask = os_block_signals();
     dump_forget();
     descriptors_forget_all();
+    descriptors_forget_names();
     locks_forget_all();
     peers_forget_all();
     bool has_dump = create_dump() == 0;
@@ -136,7 +138,8 @@ static void after_fork_in_parent(void)
 static void after_fork_in_child(void)
 {
     workshop_after_fork();
-    if (!is_sandboxed)
+    /* An earlier handler may have called a wrapper, and so have restarted it already. */
+    if (!is_sandboxed && (!process.marks->dump_is_ours || process_is_borrowed()))
         restart_in_child();
 }
 
@@ -163,7 +166,12 @@ void process_resume(void)
     STORE(process.marks->is_recording, true);
 }
 
-__attribute__((destructor)) static void finish_at_exit(void)
+static void finish_at_quick_exit(void)
+{
+    process_finish(DUMP_EXITED, NULL);
+}
+
+static void finish_at_exit(UNUSED int status, UNUSED void *argument)
 {
     process_finish(DUMP_EXITED, NULL);
 }
@@ -205,12 +213,24 @@ static void prepare_hooks(void)
     threads_start();
     sampler_start(settings.hz);
     pthread_atfork(workshop_before_fork, after_fork_in_parent, after_fork_in_child);
-    at_quick_exit(finish_at_exit);
+    at_quick_exit(finish_at_quick_exit);
+    /* Unlike a destructor or atexit, this comes after every library's destructors. */
+    on_exit(finish_at_exit, NULL);
+}
+
+/* The program, or libfaketime, may have a clock_gettime of its own. */
+static void use_libcs_clock(void)
+{
+    void *libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+    void *function = libc ? dlsym(libc, "clock_gettime") : NULL;
+    if (function)
+        os_read_clock = (__typeof__(os_read_clock))function;
 }
 
 static void start(int argc, char **argv)
 {
     next_resolve_all();
+    use_libcs_clock();
     if (getauxval(AT_SECURE)) {
         say("not recording: the program runs with more privileges than its user", NULL);
         return;

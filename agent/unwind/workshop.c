@@ -1,6 +1,7 @@
 #include "unwind/workshop.h"
 
 #include "base/os.h"
+#include "record/local.h"
 
 #include <errno.h>
 
@@ -19,12 +20,19 @@ bool workshop_start(void)
 }
 
 /* A job takes some microseconds. One that takes longer has been descheduled, perhaps in favour
- * of this very thread, which must then go without. */
+ * of this very thread. Once one thread has lost patience with it, no other waits for it. */
 static bool enter_within(uint64_t patience_ns)
 {
-    for (uint64_t deadline = os_now() + patience_ns; !latch_try(&door);)
+    static unsigned visits, overstayed;
+    for (uint64_t deadline = os_now() + patience_ns; !latch_try(&door);) {
+        unsigned visit = LOAD(visits);
         if (os_now() > deadline)
+            STORE(overstayed, visit);
+        if (LOAD(overstayed) == visit)
             return false;
+        OS_CALL(SYS_sched_yield);
+    }
+    ADD(visits, 1);
     return true;
 }
 
@@ -33,10 +41,13 @@ bool workshop_run(void (*job)(void *), void *argument)
     if (!stack)
         return false;
     uint64_t mask = os_block_signals();
-    bool entered = enter_within(100 * MICROSECOND);
+    bool entered = enter_within(MILLISECOND);
     if (entered) {
+        /* libunwind's mutexes pass through the wrappers, and this may have interrupted one. */
         int saved_errno = errno;
+        struct held_locks saved_locks = local.held;
         arch_call_on_stack(argument, job, stack + STACK_SIZE);
+        local.held = saved_locks;
         errno = saved_errno;
         latch_open(&door);
     }

@@ -11,9 +11,9 @@
     {                                                                                              \
         if (peers_is_watched(mutex))                                                               \
             peers_announce(mutex, CALLER(), false);                                                \
-        uint32_t held_count = local.held_count;                                                    \
+        uint32_t held_count = local.held.count;                                                    \
         locks_pop(mutex);                                                                          \
-        bool was_held = local.held_count < held_count;                                             \
+        bool was_held = local.held.count < held_count;                                             \
         uint64_t timed = BEGIN_WAIT(name, STATE_WAIT, NO_FILE, .object = condition);               \
         int result = NEXT(name) arguments;                                                         \
         waits_end(timed, result == 0, NULL);                                                       \

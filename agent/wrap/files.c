@@ -134,6 +134,17 @@ WRAPPER(int, fclose, (FILE * stream))
     return NEXT(fclose)(stream);
 }
 
+#define REOPEN(name)                                                                               \
+    WRAPPER(FILE *, name, (const char *path, const char *mode, FILE *stream))                      \
+    {                                                                                              \
+        if (stream)                                                                                \
+            descriptors_forget(stream->_fileno);                                                   \
+        return NEXT(name)(path, mode, stream);                                                     \
+    }
+
+REOPEN(freopen)
+REOPEN(freopen64)
+
 WRAPPER(int, pclose, (FILE * stream))
 {
     if (stream)

@@ -24,8 +24,7 @@ static bool may_succeed(const char *path, bool is_searched_for)
 static struct departure depart(const char *path, bool is_searched_for)
 {
     struct departure departure = {0};
-    bool is_recording = process_is_recording();
-    if (is_recording && (process_is_borrowed() || !may_succeed(path, is_searched_for)))
+    if (process_is_recording() && (process_is_borrowed() || !may_succeed(path, is_searched_for)))
         return departure;
     departure.closed_dump = process_finish(DUMP_EXECUTED, path && *path ? path : NULL);
     departure.handed_over_sigprof = sigprof_is_claimed();

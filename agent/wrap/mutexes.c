@@ -1,9 +1,12 @@
 /* Locks. Each is tried first, and only one found busy is timed. */
+#include "base/os.h"
 #include "record/locks.h"
 #include "record/peers.h"
 #include "wrap/timed.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sys/single_threaded.h>
 #include <threads.h>
@@ -13,6 +16,17 @@ _Static_assert(thrd_success == 0, "C11's calls succeed as POSIX's do");
 static bool was_acquired(int result)
 {
     return result == 0 || result == EOWNERDEAD;
+}
+
+/* glibc's trylock, unlike its lock, reports an unrecoverable robust mutex and leaves it taken, so
+ * that the next thread would wait for ever. */
+static void give_back_unrecoverable(const volatile void *mutex)
+{
+    int *word = &((pthread_mutex_t *)mutex)->__data.__lock;
+    if ((LOAD(*word) & FUTEX_TID_MASK) == OS_CALL(SYS_gettid)) {
+        STORE(*word, 0);
+        OS_CALL(SYS_futex, word, FUTEX_WAKE, INT_MAX);
+    }
 }
 
 /* libc rejects a bad time limit even if the lock is free, so such a call must not be tried. */
@@ -60,6 +74,8 @@ TRY(mtx_trylock, mtx_t, false)
     static NOINLINE int wait_in_##name(WITHOUT_PARENTHESES parameters, int result,                 \
                                        struct caller caller)                                       \
     {                                                                                              \
+        if (result == ENOTRECOVERABLE)                                                             \
+            give_back_unrecoverable(lock);                                                         \
         if (result == (busy)) {                                                                    \
             uint64_t timed = waits_begin_wrapped(                                                  \
                 &(struct wait_request){CALL_##name, STATE_LOCK, caller, NO_FD, false, lock});      \
@@ -114,7 +130,7 @@ ACQUIRE_UNTIL(mtx_timedlock, mtx_t, mtx_trylock, thrd_busy, false)
     {                                                                                              \
         /* A lock is noted as held only after the functions have been looked up. */                \
         if (LIKELY(!peers_is_watched(lock)) &&                                                     \
-            (LIKELY(locks_pop_latest(lock)) || (!local.held_count && NEXT_IF_KNOWN(name))))        \
+            (LIKELY(locks_pop_latest(lock)) || (!local.held.count && NEXT_IF_KNOWN(name))))        \
             return NEXT_IF_KNOWN(name)(lock);                                                      \
         return release_slowly_in_##name(lock, CALLER());                                           \
     }                                                                                              \

@@ -5,6 +5,7 @@
 #include "wrap/allocating.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 
 /* Every operator is called with three arguments, and ignores those that it lacks. */
@@ -13,15 +14,17 @@
 
 typedef void *new_function NEW_PARAMETERS;
 
-/* Runs the new handler, or throws. */
+/* The operator of whichever library has one: it runs the new handler, or throws. */
 static new_function *find_runtimes_new(enum call call)
 {
-    static const char *const runtimes[] = {"libstdc++.so.6", "libc++abi.so.1", "libc++.so.1"};
-    for (size_t i = 0; i < LENGTH(runtimes); i++) {
-        void *runtime = dlopen(runtimes[i], RTLD_LAZY | RTLD_NOLOAD);
-        new_function *real = runtime ? (new_function *)dlsym(runtime, calls_symbol(call)) : NULL;
-        if (real)
-            return real;
+    void *ours = dlsym(RTLD_DEFAULT, calls_symbol(call));
+    for (const struct link_map *link = _r_debug.r_map; link; link = link->l_next) {
+        void *library = dlopen(link->l_name, RTLD_LAZY | RTLD_NOLOAD);
+        void *real = library ? dlsym(library, calls_symbol(call)) : NULL;
+        if (library)
+            dlclose(library);
+        if (real && real != ours)
+            return (new_function *)real;
     }
     abort();
 }

@@ -85,6 +85,20 @@ WRAPPER(int, sigaltstack, (const stack_t *wanted, stack_t *before))
     return fail_with(-signal_stack_change(wanted, before));
 }
 
+/* gprof's runtime sets its handler inside libc, and would count the agent's ticks as its own. */
+#define STARTS_PROFILER(type, name, parameters, arguments)                                         \
+    WRAPPER(type, name, parameters)                                                                \
+    {                                                                                              \
+        if (sigprof_is_claimed())                                                                  \
+            sigprof_surrender();                                                                   \
+        return NEXT(name) arguments;                                                               \
+    }
+
+STARTS_PROFILER(int, profil, (void *counts, size_t size, size_t offset, unsigned scale),
+                (counts, size, offset, scale))
+STARTS_PROFILER(void, monstartup, (unsigned long low, unsigned long high), (low, high))
+STARTS_PROFILER(void, __monstartup, (unsigned long low, unsigned long high), (low, high))
+
 #define SLEEP_WITH_MASK(name, parameters, arguments)                                               \
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \

@@ -75,7 +75,7 @@ NAMES(IO, int, rmdir, (const char *path), (path))
 CUSTOM(rename) CUSTOM(renameat) CUSTOM(renameat2)
 CUSTOM(open) CUSTOM(open64) CUSTOM(openat) CUSTOM(openat64) CUSTOM(fcntl) CUSTOM(fcntl64)
 CUSTOM(close) CUSTOM(close_range) CUSTOM(closefrom) CUSTOM(fclose) CUSTOM(closedir) CUSTOM(pclose)
-CUSTOM(dup2) CUSTOM(dup3) CUSTOM(pipe2)
+CUSTOM(freopen) CUSTOM(freopen64) CUSTOM(dup2) CUSTOM(dup3) CUSTOM(pipe2)
 
 PLAIN(IDLE, unsigned, sleep, (unsigned seconds), (seconds))
 PLAIN(IDLE, int, usleep, (unsigned microseconds), (microseconds))
@@ -131,6 +131,8 @@ CUSTOM(_ZdaPv) CUSTOM(_ZdaPvm) CUSTOM(_ZdaPvSt11align_val_t) CUSTOM(_ZdaPvmSt11a
 CUSTOM(sigaction) CUSTOM(__sigaction) CUSTOM(signal) CUSTOM(bsd_signal) CUSTOM(ssignal)
 CUSTOM(sysv_signal) CUSTOM(__sysv_signal) CUSTOM(sigset) CUSTOM(sigignore)
 CUSTOM(sigprocmask) CUSTOM(pthread_sigmask) CUSTOM(sigaltstack)
+CUSTOM(profil) CUSTOM(monstartup) CUSTOM(__monstartup)
+CUSTOM(longjmp) CUSTOM(_longjmp) CUSTOM(siglongjmp) CUSTOM(__longjmp_chk)
 
 CUSTOM(pthread_create) CUSTOM(thrd_create) CUSTOM(pthread_setname_np)
 CUSTOM(execve) CUSTOM(execv) CUSTOM(execvp) CUSTOM(execvpe) CUSTOM(execveat) CUSTOM(fexecve)

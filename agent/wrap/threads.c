@@ -1,4 +1,5 @@
 /* New threads start in the agent, which then calls the program's routine. */
+#include "record/slots.h"
 #include "record/thread.h"
 #include "wrap/next.h"
 
@@ -11,7 +12,7 @@ enum {
 static struct thread *prepare(void *routine, void *argument, const pthread_attr_t *attributes)
 {
     process_notice_fork();
-    struct thread *thread = process_is_recording() ? thread_reserve() : NULL;
+    struct thread *thread = process_is_recording() ? slots_reserve() : NULL;
     if (!thread)
         return NULL;
     thread->launch = (struct launch){routine, argument, 0, local.blocks_sigprof};
@@ -58,7 +59,7 @@ WRAPPER(int, pthread_create,
         return NEXT(pthread_create)(handle, attributes, routine, argument);
     int error = NEXT(pthread_create)(handle, attributes, run_posix_thread, thread);
     if (error)
-        thread_release(thread);
+        slots_release(thread);
     return error;
 }
 
@@ -69,7 +70,7 @@ WRAPPER(int, thrd_create, (thrd_t * handle, thrd_start_t routine, void *argument
         return NEXT(thrd_create)(handle, routine, argument);
     int result = NEXT(thrd_create)(handle, run_c11_thread, thread);
     if (result != thrd_success)
-        thread_release(thread);
+        slots_release(thread);
     return result;
 }
 

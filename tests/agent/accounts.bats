@@ -45,6 +45,17 @@ load common
         and any(.threads[]; .name == "waiter")'
 }
 
+@test "a convoy is blamed on the holder that it queued behind" {
+    scenario accounts convoy
+    report '[under("lock"; "queue_up")[] | .holder] | unique == ["release_table"]'
+}
+
+@test "a tick inside a lock call leaves no lock held" {
+    scenario accounts ticks_inside_lock_calls
+    report 'all(.limit.resources[] | select(.kind == "lock");
+        .name == "table_mutex" and all(.used_by[]; .function != "work"))'
+}
+
 @test "a lock on the heap is named after the code that uses it" {
     scenario accounts lock_on_the_heap
     report 'under("lock"; "use_cache")[0].lock == "lock in use_cache"'
@@ -60,8 +71,8 @@ load common
 @test "syncs are counted exactly, with their files, and O_DSYNC writes are among them" {
     scenario accounts files
     report '[.sites[] | select(.state == "fsync") | [.call, .file, .calls]] | sort ==
-        [["fdatasync", "journal", 7], ["fsync", "renamed", 1], ["fsync", "stream", 1],
-         ["write", "log", 3]]'
+        [["fdatasync", "journal", 7], ["fsync", "renamed", 1], ["fsync", "reopened", 1],
+         ["fsync", "stream", 1], ["write", "log", 3]]'
     report '(under("io"; "pwrite") | total(.calls) == 7) and under("io"; "read")[0].file == "journal"
         and under("io"; "unlink")[0].file == "log"'
 }
@@ -103,9 +114,11 @@ other_allocator() {
 @test "whatever calls are made, as many are read back" {
     for seed in 1 2 3 4 5 6 7 8; do
         scenario accounts seeded_calls "$seed"
-        report '(under("io"; "first_path") | total(.calls)) == ($own | total(.first))
-            and (under("io"; "second_path") | total(.calls)) == ($own | total(.second))
-            and (under("fsync"; "make_calls") | total(.calls)) == ($own | total(.syncs))'
+        # A path is cut short if it is new while another thread is descheduled in libunwind.
+        report '([.sites[] | select(.stack[0] == "[truncated]")] | total(.calls)) as $pathless
+            | (under("io"; "write") | total(.calls)) == ($own | total(.first + .second))
+            and (under("fsync"; "fsync") | total(.calls)) == ($own | total(.syncs))
+            and (under("io"; "first_path") | total(.calls) | near($own | total(.first); $pathless))'
     done
 }
 

@@ -29,6 +29,8 @@ load common
     unharmed signals own_profiler
     unharmed signals own_sigprof_waits_while_blocked
     unharmed signals own_sigprof_still_kills
+    unharmed signals own_sigprof_keeps_to_its_stack
+    unharmed signals mask_is_restored_by_a_handlers_return
 }
 
 @test "SIGPROF's disposition and mask are inherited across exec" {
@@ -42,7 +44,7 @@ load common
 
 @test "a wait that is left by longjmp ends" {
     unharmed signals longjmp_out_of_a_wait
-    report 'under("io"; "read") | total(.calls) == 1'
+    report '(under("io"; "read") | total(.calls) == 1) and under("idle"; "work_further_down") != []'
 }
 
 @test "signal handlers may call wrapped functions" {
@@ -170,6 +172,17 @@ load common
 @test "wrappers work before the agent's constructor, and older threads are adopted" {
     scenario LD_PRELOAD="$AGENT $HOSTS/libearly.so" accounts cpu
     report 'any(.threads[]; .name == "early" and .ledger.idle > 0)'
+}
+
+@test "a library's fork handler and destructor are part of the run" {
+    scenario LD_PRELOAD="$AGENT $HOSTS/libearly.so" processes plain_fork
+    report '.complete and (under("idle"; "run_late") | total(.calls) == 1)'
+}
+
+@test "gprof does not count the agent's ticks" {
+    cc -pg -D_GNU_SOURCE -o with_gprof "$ROOT/tests/agent/programs/processes.c"
+    preloaded run ./with_gprof only_compute
+    report 'any(.warnings[]; .message | test("took over SIGPROF"))'
 }
 
 @test "a program built with AddressSanitizer runs" {

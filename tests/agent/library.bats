@@ -38,6 +38,6 @@ strcspn strlen strncmp strnlen strrchr strspn __libc_stack_end
 LIST
     calls_reachable_from sigprof_claim sampler_tick waits_begin_wrapped waits_end_timed \
         allocator_enter allocator_leave peers_announce process_finish process_notice_fork >called
-    grep -qx clock_gettime called
+    grep -qx _dl_find_object called
     run -1 grep -vxFf <(xargs -n1 <allowed) <(grep -v ^__aarch64_ called)
 }

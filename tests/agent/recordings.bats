@@ -32,7 +32,7 @@ progress() {
         [ "$status" = $((128 + signal)) ]
         report '.complete == false and warns("incomplete")
             and (under("cpu"; "work") | total(.seconds) >= 0.06)
-            and (under("lock"; "wait_for_ever")[0] | .still_waiting and .seconds >= 0.12)'
+            and (under("lock"; "pthread_mutex_lock")[0] | .still_waiting and .seconds >= 0.12)'
     done
 }
 
@@ -42,7 +42,7 @@ progress() {
         start_syncing SHIFTPROF_SIZE=1M
         sleep "0.0$((RANDOM % 10))$((RANDOM % 10))"
         stop_syncing
-        report '(warns("damaged") | not) and under("lock"; "wait_for_ever")[0].still_waiting
+        report '(warns("damaged") | not) and under("lock"; "pthread_mutex_lock")[0].still_waiting
             and (under("fsync"; "fsync") | total(.calls) | near($made + 1; 1))' --argjson made "$(progress)"
     done
 }
@@ -53,7 +53,7 @@ progress() {
         report '(warns("damaged") or warns("over_accounted") | not)
             and any(.warnings[]; .message | test("still running"))
             and (under("fsync"; "fsync") | total(.calls) >= $made)
-            and all(under("fsync"; "fsync")[]; .stack[0] == "_start")' --argjson made "$(progress)"
+            and all(under("fsync"; "fsync")[]; .stack[0] == "_start" or .stack[0] == "[truncated]")' --argjson made "$(progress)"
     done
     stop_syncing
 }

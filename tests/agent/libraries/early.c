@@ -13,6 +13,16 @@ static void *work_later(UNUSED void *unused)
     return NULL;
 }
 
+static void close_nothing(void)
+{
+    close(-1);
+}
+
+__attribute__((destructor)) static void run_late(void)
+{
+    CHECK(usleep(1) == 0);
+}
+
 __attribute__((constructor)) static void run_early(void)
 {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -21,5 +31,6 @@ __attribute__((constructor)) static void run_early(void)
     allocate_and_free(10);
     CHECK(pthread_mutex_lock(&mutex) == 0 && pthread_mutex_unlock(&mutex) == 0);
     CHECK(close(open("/dev/null", O_RDONLY)) == 0 && signal(SIGPROF, SIG_DFL) == SIG_DFL);
+    CHECK(pthread_atfork(NULL, NULL, close_nothing) == 0);
     spawn(work_later, NULL);
 }

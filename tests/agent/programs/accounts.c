@@ -166,6 +166,44 @@ SCENARIO(lock_on_the_heap)
     join(user);
 }
 
+NAMED void *queue_up(UNUSED void *unused)
+{
+    announce();
+    pthread_mutex_lock(&table_mutex);
+    pthread_mutex_unlock(&table_mutex);
+    return NULL;
+}
+
+SCENARIO(convoy)
+{
+    pthread_t threads[4];
+    pthread_mutex_lock(&table_mutex);
+    for (size_t i = 0; i < LENGTH(threads); i++) {
+        threads[i] = spawn(queue_up, NULL);
+        let_wait();
+    }
+    usleep(400000);
+    announce();
+    release_table();
+    for (size_t i = 0; i < LENGTH(threads); i++)
+        join(threads[i]);
+}
+
+static void *lock_in_a_loop(UNUSED void *unused)
+{
+    for (int i = 0; i < 20000000; i++) {
+        pthread_mutex_lock(&table_mutex);
+        pthread_mutex_unlock(&table_mutex);
+    }
+    work(USUAL_WORK);
+    return NULL;
+}
+
+SCENARIO(ticks_inside_lock_calls)
+{
+    join(spawn(lock_in_a_loop, NULL));
+}
+
 ssize_t __read_chk(int fd, void *to, size_t size, size_t room);
 
 SCENARIO(files)
@@ -181,6 +219,7 @@ SCENARIO(files)
     CHECK(close(log) == 0);
     FILE *stream = fopen("stream", "w");
     CHECK(stream && fsync(fileno(stream)) == 0 && unlink("log") == 0);
+    CHECK(freopen("reopened", "w", stream) && fsync(fileno(stream)) == 0);
 }
 
 NAMED void build_nodes(long count)

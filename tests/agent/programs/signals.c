@@ -114,6 +114,36 @@ SCENARIO(own_sigprof_waits_while_blocked)
     CHECK(received == 1);
 }
 
+static void block_all_until_return(UNUSED int number)
+{
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+}
+
+SCENARIO(mask_is_restored_by_a_handlers_return)
+{
+    work(USUAL_WORK);
+    signal(SIGPROF, count);
+    CHECK(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = block_all_until_return}, NULL) == 0);
+    CHECK(raise(SIGUSR1) == 0 && !blocks_sigprof() && raise(SIGPROF) == 0 && received == 1);
+}
+
+static void expect_ordinary_stack(UNUSED int number)
+{
+    stack_t stack;
+    received += sigaltstack(NULL, &stack) == 0 && !(stack.ss_flags & SS_ONSTACK);
+}
+
+SCENARIO(own_sigprof_keeps_to_its_stack)
+{
+    static char memory[1 << 16];
+    CHECK(sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, NULL) == 0);
+    CHECK(sigaction(SIGPROF, &(struct sigaction){.sa_handler = expect_ordinary_stack}, NULL) == 0);
+    CHECK(raise(SIGPROF) == 0 && raise(SIGPROF) == 0 && received == 2);
+    work(USUAL_WORK);
+}
+
 SCENARIO(own_sigprof_still_kills)
 {
     pid_t child = fork();
@@ -196,7 +226,7 @@ static void leave(UNUSED int number)
 NAMED void work_further_down(void)
 {
     volatile char room[2048];
-    room[0] = 0;
+    room[0] = (char)usleep(1);
     work(USUAL_WORK + room[0]);
 }
 

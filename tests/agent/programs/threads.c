@@ -209,7 +209,9 @@ SCENARIO(lock_results)
     pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
     pthread_mutex_init(&robust, &attributes);
     join(spawn(take_and_die, &robust));
-    CHECK(pthread_mutex_lock(&robust) == EOWNERDEAD);
+    CHECK(pthread_mutex_lock(&robust) == EOWNERDEAD && pthread_mutex_unlock(&robust) == 0);
+    CHECK(pthread_mutex_lock(&robust) == ENOTRECOVERABLE);
+    join(spawn(take_and_die, &robust));
     CHECK(pthread_mutex_lock(&checked) == 0);
     CHECK(pthread_mutex_lock(&checked) == EDEADLK);
 
