@@ -23,7 +23,7 @@ def summary:
 def beaten: map(select(.measured < .interval[0])) | length;
 
 select(length > 0)
-| "\n\($set): \(map(.program) | unique | length) programs\n",
+| "\n### `\($set)`: \(map(.program) | unique | length) programs\n",
   "| Program | Change | Predicted | Range | Measured | Amdahl | Error |",
   "|---|---|---:|---:|---:|---:|---:|",
   (.[] | row),
