@@ -6,8 +6,17 @@ import { formatCounted, formatDuration, formatSigned, formatWeight } from "./for
 import { stateChip } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
-/** @typedef {{ size: number, kind: string, change: number, title: Child[], details: string }} Band */
 /** @typedef {(spot: Spot) => Child} SpotLink */
+
+/**
+ * @typedef {object} Band
+ * @property {string} kind "shrank", "grew" or "net"
+ * @property {number} change
+ * @property {number} size
+ * @property {Child[]} title
+ * @property {string} [state]
+ * @property {string} details
+ */
 
 const FLOW = { width: 300, pool: 130, node: 8, row: 78, gap: 6 };
 const MOST_BANDS = 4;
@@ -26,12 +35,14 @@ function findingBands(content, findings, pool, link) {
     let count = Math.min(large.length, MOST_BANDS);
     if (count + 1 === findings.length) count++;
     const kind = findings[0]?.change < 0 ? "shrank" : "grew";
+    /** @type {Omit<Band, "kind" | "size">[]} */
     const bands = findings.slice(0, count).map((finding) => {
         const weights = finding.weights.map((weight) => formatWeight(weight, content.unit));
         const explained = Math.abs(finding.change) >= LEAST_EXPLAINED_SHARE * pool;
         return {
             change: finding.change,
-            title: [link(finding), stateChip(content.states[finding.state].name)],
+            title: [link(finding)],
+            state: content.states[finding.state].name,
             details: [weights.join(" → "), explained && finding.details].filter(Boolean).join("; "),
         };
     });
@@ -124,7 +135,12 @@ function bandLabels(rows, side, unit) {
             "li",
             { class: band.kind === "net" ? "net" : null, style: `height: ${height}px` },
             html("p", {}, html("b", { class: band.kind }, amount), band.title),
-            html("p", { class: "details", title: band.details }, unbroken(band.details)),
+            html(
+                "p",
+                { class: "details", title: band.details },
+                band.state && stateChip(band.state),
+                unbroken(band.details),
+            ),
         );
     });
     return html("ul", { class: side }, items);
