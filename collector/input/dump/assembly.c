@@ -214,7 +214,7 @@ struct run *assembly_read_run(const struct listed_run *listed, struct symbolizer
                                 .readings = readings,
                                 .warnings = warnings,
                                 .endings = endings};
-    g_autoptr(GArray) survivors = NULL;
+    G_GNUC_UNUSED g_autoptr(GArray) survivors = NULL; /* only to free them */
     FOR_EACH (struct listed_dump, dump, listed->dumps) {
         g_autoptr(DumpFile) file = dump_file_load(dump->path, error);
         if (!file)
