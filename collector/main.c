@@ -5,18 +5,6 @@
 #include <errno.h>
 #include <string.h>
 
-#pragma weak command_record
-#pragma weak command_report
-#pragma weak command_diff
-#pragma weak command_ab
-#pragma weak command_predict
-#pragma weak command_top
-#pragma weak command_peek
-#pragma weak command_list
-#pragma weak command_seal
-#pragma weak command_export
-#pragma weak command_push
-
 static const struct command *const commands[] = {
     &command_record,  &command_report, &command_diff, &command_ab,
     &command_predict, &command_top,    &command_peek, &command_list,
@@ -28,8 +16,7 @@ static void print_help(void)
     puts("shiftprof shows where the time went when an optimisation did not pay off.\n\n"
          "Usage: shiftprof COMMAND [OPTION]... [INPUT]...\n\nCommands:");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i])
-            printf("  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        printf("  %-8s %s\n", commands[i]->name, commands[i]->summary);
     puts("\nAn INPUT is a run directory, a dump, or a pprof, folded or perf script file.\n\n"
          "Examples:\n"
          "  shiftprof record -o before -- ./app\n"
@@ -42,9 +29,9 @@ static const struct command *find_command(const char *name, GError **error)
 {
     const char *names[G_N_ELEMENTS(commands) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] && strcmp(commands[i]->name, name) == 0)
+        if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
-        names[i] = commands[i] ? commands[i]->name : "";
+        names[i] = commands[i]->name;
     }
     const char *meant = name_suggest(name, names);
     if (meant)
