@@ -8,7 +8,9 @@
 enum {
     LONGEST_PROBE_PERIOD = 1 << 14,
     LONGEST_WALK_PERIOD = 256,
-    EARLY_WALKS = 400, /* these come sooner, so that a short run has enough of them */
+    /* A busy thread's first walks come sooner, so that a short run has enough of them. */
+    BUSY_PROBE_PERIOD = 32,
+    EARLY_WALKS = 400,
     EARLY_WALK_HASTE = 16,
 };
 
@@ -77,8 +79,10 @@ struct probe allocator_enter(enum call call, uintptr_t frame, size_t size, bool 
         place_calls(thread, call, count - stream->count_at_last_walk);
         allocator_copy_totals(thread, &local);
         stream->count_at_last_walk = count;
-        uint64_t interval_ns =
-            walk_interval_ns / (++stream->walks < EARLY_WALKS ? EARLY_WALK_HASTE : 1);
+        bool hastens =
+            stream->probe_pace.period >= BUSY_PROBE_PERIOD && stream->walks < EARLY_WALKS;
+        stream->walks += hastens;
+        uint64_t interval_ns = walk_interval_ns / (hastens ? EARLY_WALK_HASTE : 1);
         stream->probes_to_skip = pace_next_gap(&stream->walk_pace, &thread->random, now_ns,
                                                interval_ns, LONGEST_WALK_PERIOD);
     }
