@@ -82,11 +82,11 @@ static void measure_tail(struct tail *tail, const struct histogram *histogram, d
     }
 }
 
-static void explain_tail(struct tail *tail, const struct histogram *histogram, const GPtrArray *ops)
+/* Each site's mean time in an instance of the tail. */
+static GArray *find_tail_sites(const struct tail *tail, const double shares[BANDS],
+                               const GPtrArray *ops)
 {
-    double shares[BANDS] = {0};
-    measure_tail(tail, histogram, shares);
-    tail->account = account_create_empty();
+    GArray *sites = g_array_new(false, false, sizeof(struct site));
     FOR_EACH (struct op, op, ops) {
         for (unsigned i = 0; i < op->details->len; i++) {
             const struct op_detail *detail = &g_array_index(op->details, struct op_detail, i);
@@ -98,9 +98,40 @@ static void explain_tail(struct tail *tail, const struct histogram *histogram, c
             site.on_cpu = site_on_cpu(detail->site) * part / tail->count;
             site.samples = round(site.samples * part);
             site.calls = NAN;
-            account_add_site(tail->account, &site);
-            tail->on_cpu += site.on_cpu;
+            g_array_append_val(sites, site);
         }
+    }
+    return sites;
+}
+
+/* A sample can weigh more than the op that it fell in, and slows that op into the tail. So sampled
+ * time is shrunk to what the timed calls leave. */
+static double scale_for_samples(const GArray *sites, double seconds)
+{
+    double sampled = 0;
+    for (unsigned i = 0; i < sites->len; i++) {
+        const struct site *site = &g_array_index(sites, struct site, i);
+        if (state_is_timed(site->state))
+            seconds -= site->weight;
+        else
+            sampled += site->weight;
+    }
+    return sampled > 0 ? CLAMP(seconds / sampled, 0, 1) : 1;
+}
+
+static void explain_tail(struct tail *tail, const struct histogram *histogram, const GPtrArray *ops)
+{
+    double shares[BANDS] = {0};
+    measure_tail(tail, histogram, shares);
+    tail->account = account_create_empty();
+    g_autoptr(GArray) sites = find_tail_sites(tail, shares, ops);
+    double scale = scale_for_samples(sites, tail->seconds);
+    for (unsigned i = 0; i < sites->len; i++) {
+        struct site *site = &g_array_index(sites, struct site, i);
+        site->weight *= state_is_timed(site->state) ? 1 : scale;
+        site->on_cpu = fmin(site->on_cpu, site->weight);
+        account_add_site(tail->account, site);
+        tail->on_cpu += site->on_cpu;
     }
     tail->on_cpu = tail->account->entries->len ? fmin(tail->on_cpu, tail->seconds) : NAN;
     tail->spots = spots_largest(tail->account, NULL, NULL, TAIL_SPOTS);

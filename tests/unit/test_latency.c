@@ -49,6 +49,15 @@ TEST(the_tail_is_explained_by_what_slow_ops_did)
                         "in commit; 1.00 ms was CPU time in render");
 }
 
+TEST(the_parts_of_a_tail_do_not_exceed_it)
+{
+    g_autoptr(Profile) profile = profile_create("a");
+    struct run *run = add_requests(profile, 0.008);
+    add_detail(run->ops->pdata[0], site_at(run, 0), 0.009, 0.32);
+    g_autoptr(GPtrArray) latencies = latencies_find(profile);
+    assert_near(((struct latency *)latencies->pdata[0])->tail.on_cpu, 0.001, 0.0001);
+}
+
 TEST(a_percentile_can_be_the_outcome)
 {
     g_autoptr(Pair) pair = pair_create();
@@ -94,6 +103,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_come_from_merged_histograms_and_say_when_they_lack_data),
         cmocka_unit_test(the_tail_is_explained_by_what_slow_ops_did),
+        cmocka_unit_test(the_parts_of_a_tail_do_not_exceed_it),
         cmocka_unit_test(a_percentile_can_be_the_outcome),
         cmocka_unit_test(labels_are_told_apart_and_their_mix_compared),
     };
