@@ -115,7 +115,8 @@ static double amdahl_change(const struct comparison *comparison)
     }
     const struct overview *before = &comparison->sides[SIDE_A];
     bool applies = saved > comparison->findings.saved / 2 &&
-                   comparison->basis != BASIS_PER_SECOND && !before->profile->partial;
+                   comparison->basis != BASIS_PER_SECOND && !before->profile->partial &&
+                   profile_is_recording(before->profile);
     return applies ? limit_amdahl_change(before->limit, saved * before->divisor) : NAN;
 }
 

@@ -43,6 +43,11 @@ static const char *sizes(const char *what, double a, double b, const char *unit,
 const char *story_outcome(const struct comparison *comparison)
 {
     const struct outcome *outcome = &comparison->outcome;
+    /* Other profilers are often told how long to run, so their length is no measure of speed. */
+    if (!isnan(outcome->change) && outcome->basis == BASIS_PER_RUN &&
+        !profile_is_recording(comparison->sides[SIDE_A].profile))
+        return sizes("Length of the profile", outcome->mean[SIDE_A], outcome->mean[SIDE_B],
+                     "seconds", false);
     if (!isnan(outcome->change))
         return sizes(metric_words(outcome), outcome->mean[SIDE_A], outcome->mean[SIDE_B], "seconds",
                      true);

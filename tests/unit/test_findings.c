@@ -274,6 +274,17 @@ static void make_imported(struct profile *profile, double parse)
     made_up_site(run, NULL, STATE_CPU, "main;store", 10)->samples = NAN;
 }
 
+TEST(an_imported_profiles_length_is_not_taken_for_speed)
+{
+    g_autoptr(Pair) pair = pair_create();
+    make_imported(pair->a, 30);
+    make_imported(pair->b, 3);
+    ((struct run *)pair->a->runs->pdata[0])->elapsed = 60;
+    ((struct run *)pair->b->runs->pdata[0])->elapsed = 30;
+    assert_contains(pair_screen(pair), "Length of the profile: 60.0 s → 30.0 s (-50%).");
+    assert_true(isnan(pair->comparison->amdahl_change));
+}
+
 TEST(without_sample_counts_no_significance_is_claimed)
 {
     g_autoptr(Pair) pair = pair_create();
@@ -311,6 +322,7 @@ int main(void)
         cmocka_unit_test(a_wait_inside_an_op_counts),
         cmocka_unit_test(a_busy_machine_is_a_warning_and_no_finding),
         cmocka_unit_test(the_same_shape_with_three_times_the_work_is_three_times_faster),
+        cmocka_unit_test(an_imported_profiles_length_is_not_taken_for_speed),
         cmocka_unit_test(without_sample_counts_no_significance_is_claimed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
