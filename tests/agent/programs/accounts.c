@@ -27,8 +27,7 @@ NAMED void in_user_mode(void)
 NAMED void in_kernel_mode(void)
 {
     static char bytes[32768];
-    for (double until = read_clock(CLOCK_THREAD_CPUTIME_ID) + 0.3;
-         read_clock(CLOCK_THREAD_CPUTIME_ID) < until;)
+    FOR_CPU_SECONDS (0.3)
         CHECK(getrandom(bytes, sizeof bytes, 0) > 0);
 }
 

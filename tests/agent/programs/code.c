@@ -134,8 +134,7 @@ extern char undescribed_end[];
 
 static void run_for(double seconds, counter *function, uintptr_t frame_pointer)
 {
-    for (double until = read_clock(CLOCK_THREAD_CPUTIME_ID) + seconds;
-         read_clock(CLOCK_THREAD_CPUTIME_ID) < until;)
+    FOR_CPU_SECONDS (seconds)
         function(500000, frame_pointer);
 }
 

@@ -45,11 +45,17 @@ static inline double wall(void)
     return read_clock(CLOCK_MONOTONIC);
 }
 
+/* Repeats a statement for this much CPU time. It seldom reads the CPU clock, because that lets the
+ * scheduler switch threads between ticks, and on a busy machine no tick might find this one. */
+#define FOR_CPU_SECONDS(seconds)                                                                   \
+    for (double goal = read_clock(CLOCK_THREAD_CPUTIME_ID) + (seconds), left;                      \
+         (left = goal - read_clock(CLOCK_THREAD_CPUTIME_ID)) > 0;)                                 \
+        for (double until = wall() + left; wall() < until;)
+
 /* Uses CPU time as the function that it is written in. */
 #define COMPUTE(seconds)                                                                           \
-    for (double until = read_clock(CLOCK_THREAD_CPUTIME_ID) + (seconds);                           \
-         read_clock(CLOCK_THREAD_CPUTIME_ID) < until;)                                             \
-        for (volatile int turn = 0; turn < 50000; turn = turn + 1)                                 \
+    FOR_CPU_SECONDS (seconds)                                                                      \
+        for (volatile int turn = 0; turn < 20000; turn = turn + 1)                                 \
     (void)0
 
 NAMED void work(double seconds)
