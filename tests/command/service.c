@@ -7,19 +7,23 @@
 
 static const long REQUEST_NANOSECONDS = 100000000;
 
-static long cpu_nanoseconds(void)
+static long nanoseconds(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+/* Seldom reads the CPU clock: that lets a busy machine switch threads between the sampler's ticks.
+ */
 static inline __attribute__((always_inline)) long burn(long seed)
 {
     volatile long sum = seed;
-    for (long end = cpu_nanoseconds() + REQUEST_NANOSECONDS; cpu_nanoseconds() < end;)
-        for (int i = 0; i < 100000; i++)
-            sum += i;
+    long goal = nanoseconds(CLOCK_THREAD_CPUTIME_ID) + REQUEST_NANOSECONDS;
+    for (long left; (left = goal - nanoseconds(CLOCK_THREAD_CPUTIME_ID)) > 0;)
+        for (long end = nanoseconds(CLOCK_MONOTONIC) + left; nanoseconds(CLOCK_MONOTONIC) < end;)
+            for (int i = 0; i < 100000; i++)
+                sum += i;
     return sum;
 }
 
