@@ -9,7 +9,22 @@ enum {
     LONGEST_WALK_PERIOD = 4096,
 };
 
-static const uint64_t walk_interval_ns = 500 * MICROSECOND;
+/* A walk with cold caches takes some microseconds, so a call that has long had one path is walked
+ * far less often. */
+enum {
+    WALKS_TO_BE_STEADY = 64
+};
+
+struct effort {
+    uint64_t walk_interval_ns, long_call_ns;
+};
+
+static struct effort effort_for(const struct path_memo *memo)
+{
+    if (memo->walks_alike >= WALKS_TO_BE_STEADY)
+        return (struct effort){20 * MILLISECOND, 2 * MILLISECOND};
+    return (struct effort){500 * MICROSECOND, 200 * MICROSECOND};
+}
 
 dump_ref paths_store(struct paths_state *paths, enum need need)
 {
@@ -63,6 +78,19 @@ dump_ref paths_walk(struct thread *thread)
     return paths_store(&thread->paths, NEED_CALL_DETAIL) ?: paths_store_short(&thread->paths);
 }
 
+static dump_ref walk_for(struct thread *thread, struct path_memo *memo)
+{
+    dump_ref path = paths_walk(thread);
+    memo->walks_alike =
+        path == memo->path ? (uint16_t)smaller(memo->walks_alike + 1, UINT16_MAX) : 0;
+    return path;
+}
+
+dump_ref paths_walk_if_long(struct thread *thread, struct path_memo *memo, uint64_t ns)
+{
+    return ns >= effort_for(memo).long_call_ns ? walk_for(thread, memo) : 0;
+}
+
 static bool is_for(const struct path_memo *memo, struct caller caller)
 {
     return memo->caller.address == caller.address && memo->caller.frame == caller.frame;
@@ -85,12 +113,12 @@ struct path_memo *paths_recall(struct thread *thread, struct caller caller, bool
         return memo;
     }
 
-    memo->path = paths_walk(thread);
+    memo->path = walk_for(thread, memo);
     *walked = !thread->paths.walk.was_cut_short;
     uint32_t longest_period = memo->walks < WALKS_BEFORE_SKIPPING ? 1 : LONGEST_WALK_PERIOD;
     memo->walks += memo->walks < WALKS_BEFORE_SKIPPING;
-    uint32_t gap =
-        pace_next_gap(&memo->pace, &thread->random, os_now(), walk_interval_ns, longest_period);
+    uint32_t gap = pace_next_gap(&memo->pace, &thread->random, os_now(),
+                                 effort_for(memo).walk_interval_ns, longest_period);
     memo->calls_to_skip = *walked ? gap : 0;
     return memo;
 }

@@ -17,7 +17,7 @@ struct path_memo {
     struct caller caller;
     dump_ref path;
     uint32_t calls_to_skip;
-    uint32_t walks;
+    uint16_t walks, walks_alike;
     struct dump_calls *site, *final_site; /* those last used, as a call began and as it ended */
     struct pace pace;
 };
@@ -42,6 +42,10 @@ dump_ref paths_shorten(dump_ref path);
 
 /* The calling thread's path. */
 dump_ref paths_walk(struct thread *thread);
+
+/* For a call that took `ns` without a walk: its path if that is long enough to be worth one, or 0.
+ */
+dump_ref paths_walk_if_long(struct thread *thread, struct path_memo *memo, uint64_t ns);
 
 /* The memo for a wrapped call, with its `path` set. Sets `*walked` if that is this very call's. */
 struct path_memo *paths_recall(struct thread *thread, struct caller caller, bool must_walk,

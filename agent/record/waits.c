@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-/* A wait this long is worth its own walk, which costs it under 1%. */
+/* After a wait for a lock this long, a clock read at its release costs next to nothing. */
 static const uint64_t long_wait_ns = 200 * MICROSECOND;
 
 static bool same_key(const struct dump_calls *site, const struct dump_calls_key *key)
@@ -98,8 +98,9 @@ static bool complete_key(struct thread *thread, uint64_t ns, bool was_woken, con
     }
     if (path)
         key->file = descriptors_store_name(path, false);
-    if (!wait->was_walked && ns >= long_wait_ns) {
-        key->site.stack = paths_walk(thread);
+    dump_ref own_path = wait->was_walked ? 0 : paths_walk_if_long(thread, wait->memo, ns);
+    if (own_path) {
+        key->site.stack = own_path;
         wait->was_walked = true;
     }
     return key->peer_stack || path || key->site.stack != first_path;
