@@ -21,7 +21,7 @@ struct effort {
 
 static struct effort effort_for(const struct path_memo *memo)
 {
-    if (memo->walks_alike >= WALKS_TO_BE_STEADY)
+    if (memo->care == CARE_USUAL && memo->walks_alike >= WALKS_TO_BE_STEADY)
         return (struct effort){20 * MILLISECOND, 2 * MILLISECOND};
     return (struct effort){500 * MICROSECOND, 200 * MICROSECOND};
 }
@@ -96,7 +96,7 @@ static bool is_for(const struct path_memo *memo, struct caller caller)
     return memo->caller.address == caller.address && memo->caller.frame == caller.frame;
 }
 
-struct path_memo *paths_recall(struct thread *thread, struct caller caller, bool must_walk,
+struct path_memo *paths_recall(struct thread *thread, struct caller caller, enum path_care care,
                                bool *walked)
 {
     size_t index = hash_index(caller.address + (caller.frame << 20), PATHS_MEMO_BITS);
@@ -105,9 +105,9 @@ struct path_memo *paths_recall(struct thread *thread, struct caller caller, bool
         if (is_for(twin, caller) || twin->pace.last_ns < memo->pace.last_ns)
             memo = twin;
         if (!is_for(memo, caller))
-            *memo = (struct path_memo){.caller = caller};
+            *memo = (struct path_memo){.caller = caller, .care = care};
     }
-    *walked = must_walk || memo->calls_to_skip == 0;
+    *walked = care == CARE_EVERY_CALL || memo->calls_to_skip == 0;
     if (!*walked) {
         memo->calls_to_skip--;
         return memo;

@@ -13,11 +13,19 @@ enum {
     PATHS_MEMO_BITS = 6
 };
 
+/* How much a call's own path matters. */
+enum path_care {
+    CARE_USUAL,
+    CARE_CLOSE, /* never taken for steady, so that moderate counts stay exact */
+    CARE_EVERY_CALL,
+};
+
 struct path_memo {
     struct caller caller;
     dump_ref path;
     uint32_t calls_to_skip;
     uint16_t walks, walks_alike;
+    enum path_care care;
     struct dump_calls *site, *final_site; /* those last used, as a call began and as it ended */
     struct pace pace;
 };
@@ -48,5 +56,5 @@ dump_ref paths_walk(struct thread *thread);
 dump_ref paths_walk_if_long(struct thread *thread, struct path_memo *memo, uint64_t ns);
 
 /* The memo for a wrapped call, with its `path` set. Sets `*walked` if that is this very call's. */
-struct path_memo *paths_recall(struct thread *thread, struct caller caller, bool must_walk,
+struct path_memo *paths_recall(struct thread *thread, struct caller caller, enum path_care care,
                                bool *walked);

@@ -62,7 +62,7 @@ void peers_announce(const volatile void *object, struct caller caller, bool as_w
         return;
     }
     bool walked, passes_on = is_passing_on(&thread->wait, (uintptr_t)object);
-    uint64_t peer = paths_recall(thread, caller, false, &walked)->path;
+    uint64_t peer = paths_recall(thread, caller, CARE_USUAL, &walked)->path;
     peer |= as_waker ? (uint64_t)dump_ref_of(thread->record) << 32 : 0;
     if (passes_on) {
         update(&release->latest, peer);

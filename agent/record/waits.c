@@ -17,6 +17,11 @@ static bool same_key(const struct dump_calls *site, const struct dump_calls_key 
     return site && memcmp(&site->key, key, sizeof *key) == 0;
 }
 
+static enum path_care care_for(enum state state)
+{
+    return state == STATE_FSYNC ? CARE_EVERY_CALL : state == STATE_LOCK ? CARE_CLOSE : CARE_USUAL;
+}
+
 uint64_t waits_begin_wrapped(const struct wait_request *request)
 {
     struct thread *thread = thread_enter(request->caller.frame, true);
@@ -38,7 +43,7 @@ uint64_t waits_begin_wrapped(const struct wait_request *request)
     if (wait->object)
         peers_watch(wait->object);
     ring_make_room(&thread->ring);
-    wait->memo = paths_recall(thread, request->caller, state == STATE_FSYNC, &wait->was_walked);
+    wait->memo = paths_recall(thread, request->caller, care_for(state), &wait->was_walked);
     struct dump_calls_key *key = &wait->key;
     *key = (struct dump_calls_key){
         .site = sites_key(thread, state, wait->memo->path),
