@@ -49,7 +49,7 @@ is_gone() {
 
 @test "a simple command runs with no shell, and keeps its own preload" {
     shiftprof ab -o out --runs 1 'LD_PRELOAD=libm.so.6 cp -f /proc/self/environ "a env"' \
-        'cp /proc/self/status b'
+        'cp -f /proc/self/status b'
     [ "$(find out/a -name '*.shift' | wc -l)" = 1 ]
     tr '\0' '\n' <'a env' | grep -x LD_PRELOAD=libm.so.6
 }
