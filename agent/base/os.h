@@ -13,9 +13,10 @@
 #define OS_CALL_PADDED(number, a, b, c, d, e, f, ...)                                              \
     arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
-/* The largest page of any supported processor. */
+/* Of any supported processor. */
 enum {
-    OS_LARGEST_PAGE = 64 << 10
+    OS_SMALLEST_PAGE = 4 << 10,
+    OS_LARGEST_PAGE = 64 << 10,
 };
 
 static inline uint64_t os_nanoseconds(struct timespec time)

@@ -13,7 +13,6 @@
 #include <sys/auxv.h>
 
 enum {
-    SMALLEST_PAGE = 4096,
     LONGEST_BUILD_ID = 64,
     LONGEST_TEXT = PATH_MAX + 4 * LONGEST_BUILD_ID + 64,
 };
@@ -31,8 +30,8 @@ bool module_holds(const struct module *module, uintptr_t address)
         const ElfW(Phdr) *segment = &module->segments[i];
         uintptr_t start = module->bias + segment->p_vaddr;
         if (segment->p_type == PT_LOAD && segment->p_flags & PF_R &&
-            address >= start / SMALLEST_PAGE * SMALLEST_PAGE &&
-            address <= round_up(start + segment->p_memsz, SMALLEST_PAGE) - sizeof(uint64_t))
+            address >= start / OS_SMALLEST_PAGE * OS_SMALLEST_PAGE &&
+            address <= round_up(start + segment->p_memsz, OS_SMALLEST_PAGE) - sizeof(uint64_t))
             return true;
     }
     return false;
@@ -40,13 +39,13 @@ bool module_holds(const struct module *module, uintptr_t address)
 
 static void find_segments(struct module *module, const struct link_map *link)
 {
-    const ElfW(Ehdr) *header = (const void *)(module->start / SMALLEST_PAGE * SMALLEST_PAGE);
+    const ElfW(Ehdr) *header = (const void *)(module->start / OS_SMALLEST_PAGE * OS_SMALLEST_PAGE);
     if (!link->l_prev) {
         module->segments = (const void *)getauxval(AT_PHDR);
         module->segment_count = getauxval(AT_PHNUM);
     } else if (os_is_readable((uintptr_t)header) && memcmp(header, ELFMAG, SELFMAG) == 0 &&
-               header->e_phoff <= SMALLEST_PAGE &&
-               header->e_phnum <= (SMALLEST_PAGE - header->e_phoff) / sizeof(ElfW(Phdr))) {
+               header->e_phoff <= OS_SMALLEST_PAGE &&
+               header->e_phnum <= (OS_SMALLEST_PAGE - header->e_phoff) / sizeof(ElfW(Phdr))) {
         module->segments = (const void *)((const char *)header + header->e_phoff);
         module->segment_count = header->e_phnum;
     }

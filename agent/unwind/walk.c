@@ -5,7 +5,6 @@
 #include "unwind/rules.h"
 
 enum {
-    SMALLEST_PAGE = 4096,
     LARGEST_GUESSED_FRAME = 1 << 20,
     MOST_STEPS = DUMP_MAX_FRAMES + 16, /* some are through the agent's own frames */
 };
@@ -19,7 +18,7 @@ struct walker {
 
 static bool read_word(struct walker *walker, uintptr_t address, uintptr_t *word)
 {
-    uintptr_t sp = walker->registers.sp, page = address / SMALLEST_PAGE;
+    uintptr_t sp = walker->registers.sp, page = address / OS_SMALLEST_PAGE;
     bool is_in_stack = !walker->has_guessed && stack_bounds_hold(walker->bounds, sp) &&
                        address >= sp && address < walker->bounds.high;
     if (address % sizeof *word != 0 || page == 0)
@@ -61,7 +60,7 @@ static bool step(struct walker *walker, const struct rule *rule)
     caller.pc &= arch.code_address_mask;
     bool goes_outwards = caller.sp >= callee->sp || rule->kind == RULE_SIGNAL;
     *callee = caller;
-    return goes_outwards && caller.pc >= SMALLEST_PAGE && caller.pc <= DUMP_PLACE_ADDRESS;
+    return goes_outwards && caller.pc >= OS_SMALLEST_PAGE && caller.pc <= DUMP_PLACE_ADDRESS;
 }
 
 static void walk_from(struct walk *walk, struct walker *walker, bool in_call)

@@ -5,12 +5,11 @@
 #include "input/input.h"
 
 #include <errno.h>
+#include <shiftprof_dump.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define DUMP_SUFFIX ".shift"
 
 static bool holds_dumps(const char *directory)
 {

@@ -5,6 +5,7 @@
 #include "input/recording.h"
 
 #include <errno.h>
+#include <shiftprof_dump.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,7 +45,7 @@ struct profile *input_load(const char *path, const struct input_options *options
     }
     if (S_ISDIR(status.st_mode) || input_is_dump(path))
         return recording_load(path, options, error);
-    if (!S_ISREG(status.st_mode) || !g_str_has_suffix(path, ".shift"))
+    if (!S_ISREG(status.st_mode) || !g_str_has_suffix(path, DUMP_SUFFIX))
         return import_file(path, options, error);
 
     /* Most likely a dump whose start is damaged, and then its own reader can say so. */

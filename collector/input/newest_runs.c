@@ -1,5 +1,6 @@
 #include "input/newest_runs.h"
 
+#include <shiftprof_dump.h>
 #include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,7 +18,7 @@ static gint64 last_written(const char *directory)
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(directory, name, NULL);
         struct stat status;
-        if (g_str_has_suffix(name, ".shift") && stat(path, &status) == 0)
+        if (g_str_has_suffix(name, DUMP_SUFFIX) && stat(path, &status) == 0)
             last = MAX(last, status.st_mtim.tv_sec * G_GINT64_CONSTANT(1000000000) +
                                  status.st_mtim.tv_nsec);
     }

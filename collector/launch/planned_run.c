@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <shiftprof_dump.h>
 #include <shiftprof_run.h>
 #include <stddef.h>
 #include <string.h>
@@ -77,7 +78,7 @@ bool planned_run_has_region(const struct planned_run *run)
 
 bool planned_run_has_dump(const struct planned_run *run)
 {
-    g_autofree char *pattern = g_strdup_printf("%016" PRIx64 "*.shift", run->id);
+    g_autofree char *pattern = g_strdup_printf("%016" PRIx64 "*" DUMP_SUFFIX, run->id);
     g_autoptr(GDir) directory = g_dir_open(run->directory, 0, NULL);
     for (const char *name; directory && (name = g_dir_read_name(directory));)
         if (g_pattern_match_simple(pattern, name))
