@@ -17,6 +17,7 @@ enum {
     DUMP_CHECK_SPAN = 2048, /* a checksum covers whole records, at least this many bytes */
     DUMP_MAX_FRAMES = 256,
     DUMP_BUFFER_EVENTS = 160,
+    DUMP_OVERFLOW_STATES = 9,
     DUMP_EVENT_GRAIN_NS = 10000000,
 };
 
@@ -184,7 +185,8 @@ struct dump_thread {
     uint64_t waiting_since_ns; /* or 0 */
     dump_ref waiting_site;
     uint32_t waiting_state;
-    uint64_t overflow_ns[STATE_COUNT]; /* time that found no room for a site */
+    /* Time that found no room for a site. That of a later state is left to be deduced. */
+    uint64_t overflow_ns[DUMP_OVERFLOW_STATES];
 };
 
 struct dump_site_key {
@@ -275,7 +277,16 @@ struct dump_block {
     char compressed[];
 };
 
-_Static_assert(sizeof(struct dump_header) == 192, "the layout is released");
-_Static_assert(sizeof(struct dump_thread) == 232, "the layout is released");
-_Static_assert(sizeof(struct dump_samples) == 40, "the layout is released");
-_Static_assert(sizeof(struct dump_calls) == 80, "the layout is released");
+/* A record gains fields only at its end, so the last field of version 1 stays where it is. */
+#define DUMP_RELEASED(type, field, offset)                                                         \
+    _Static_assert(offsetof(struct type, field) == (offset), "the layout is released")
+DUMP_RELEASED(dump_header, header_hash, 188);
+DUMP_RELEASED(dump_frame, place, 8);
+DUMP_RELEASED(dump_object, place, 8);
+DUMP_RELEASED(dump_held, shared, 12);
+DUMP_RELEASED(dump_thread, overflow_ns, 160);
+DUMP_RELEASED(dump_samples, ns, 32);
+DUMP_RELEASED(dump_calls, cpu_ns, 72);
+DUMP_RELEASED(dump_op, histogram, 48);
+DUMP_RELEASED(dump_op_detail, ns, 16);
+DUMP_RELEASED(dump_buffer, events, 16);

@@ -11,8 +11,6 @@
 #define SETTING_PREFIX "SHIFTPROF_"
 
 enum {
-    WRAP_ALL = 1 << STATE_ALLOCATOR | 1 << STATE_LOCK | 1 << STATE_FSYNC | 1 << STATE_WAIT |
-               1 << STATE_IO | 1 << STATE_IDLE,
     SETTINGS_MAX_HZ = 10000,
     SETTINGS_MIN_SIZE = 128 << 10,
     SETTINGS_MAX_LABELS = 1024,
@@ -28,7 +26,7 @@ struct settings {
 static inline struct settings settings_defaults(void)
 {
     return (struct settings){
-        .wrapped_states = WRAP_ALL, .hz = 250, .size = 64 << 20, .run_size = 1 << 30};
+        .wrapped_states = STATES_WRAPPED, .hz = 250, .size = 64 << 20, .run_size = 1 << 30};
 }
 
 static inline bool settings_word_is(const char *word, size_t length, const char *name)
@@ -63,28 +61,26 @@ static inline bool settings_parse_size(const char *text, uint64_t most, uint64_t
     return true;
 }
 
+/* The set of states that a word stands for, or 0. */
 static inline unsigned settings_states_named(const char *word, size_t length)
 {
-    if (settings_word_is(word, length, "all"))
-        return WRAP_ALL;
-    if (settings_word_is(word, length, "mutex"))
-        return 1 << STATE_LOCK;
-    if (settings_word_is(word, length, "malloc"))
-        return 1 << STATE_ALLOCATOR;
-    for (enum state state = 0; state < STATE_COUNT; state++)
-        if (settings_word_is(word, length, state_name(state)))
-            return 1U << state & WRAP_ALL;
-    return 0;
+    for (enum state state = 0; state < STATE_COUNT; state++) {
+        const struct state_info *info = state_info(state);
+        if (settings_word_is(word, length, info->name) ||
+            (info->alias && settings_word_is(word, length, info->alias)))
+            return 1U << state;
+    }
+    return settings_word_is(word, length, "all") ? STATES_ALL : 0;
 }
 
 static inline bool settings_parse_wrap(const char *text, unsigned *wrapped_states)
 {
-    unsigned wrapped = *text == '-' ? WRAP_ALL : 0;
+    unsigned wrapped = *text == '-' ? STATES_WRAPPED : 0;
     for (; *text; text += strspn(text, ", ")) {
         bool remove = *text == '-';
         text += remove;
         size_t length = strcspn(text, ", ");
-        unsigned states = settings_states_named(text, length);
+        unsigned states = settings_states_named(text, length) & STATES_WRAPPED;
         if (!states && !settings_word_is(text, length, "none"))
             return false;
         wrapped = remove ? wrapped & ~states : wrapped | states;

@@ -47,7 +47,8 @@ void sites_note(struct thread *thread, const void *site, enum state state, uint6
                 uint64_t ns)
 {
     if (!site) {
-        thread->record->overflow_ns[state] += ns;
+        if ((unsigned)state < DUMP_OVERFLOW_STATES)
+            thread->record->overflow_ns[state] += ns;
         return;
     }
     ring_add(&thread->ring, dump_ref_of(site), start_ns, ns);

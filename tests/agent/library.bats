@@ -4,7 +4,7 @@ load common
 
 @test "it exports the wrapper table and nothing else" {
     {
-        printf '#define NAME(name) name\n#include "wrap/names.h"\n' | cc -E -P -I"$ROOT/agent" - | xargs -n1
+        printf '#define NAME(name) name\n#include "wrap/names.h"\n' | cc -E -P -I"$ROOT/agent" -I"$ROOT/include" - | xargs -n1
         printf '%s\n' shiftprof_agent_v1 __asan_default_options
     } | sort >expected
     nm -D --defined-only "$AGENT" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort >exported

@@ -25,8 +25,9 @@ TEST(wrap_takes_lists_aliases_and_removals)
     const unsigned lock = 1U << STATE_LOCK, allocator = 1U << STATE_ALLOCATOR;
     assert_int_equal(taken("SHIFTPROF_WRAP=none").wrapped_states, 0);
     assert_int_equal(taken("SHIFTPROF_WRAP=mutex, malloc").wrapped_states, lock | allocator);
-    assert_int_equal(taken("SHIFTPROF_WRAP=all,-allocator").wrapped_states, WRAP_ALL & ~allocator);
-    assert_int_equal(taken("SHIFTPROF_WRAP=-lock").wrapped_states, WRAP_ALL & ~lock);
+    assert_int_equal(taken("SHIFTPROF_WRAP=all,-allocator").wrapped_states,
+                     STATES_WRAPPED & ~allocator);
+    assert_int_equal(taken("SHIFTPROF_WRAP=-lock").wrapped_states, STATES_WRAPPED & ~lock);
 }
 
 TEST(a_bad_setting_changes_nothing_and_names_the_fix)

@@ -4,19 +4,6 @@
 
 #include "model/run.h"
 
-enum activity {
-    ACTIVITY_COMPUTE,  /* running, the allocator included */
-    ACTIVITY_STORAGE,  /* in fsync or file I/O */
-    ACTIVITY_UNTRACED, /* the state `other` */
-    ACTIVITY_RUNQUEUE,
-    ACTIVITY_LOCK,
-    ACTIVITY_THREAD, /* waiting to be woken by another thread */
-    ACTIVITY_JOIN,   /* waiting for a thread or child to end */
-    ACTIVITY_TIMER,
-    ACTIVITY_PEER, /* waiting on a socket, pipe or terminal */
-    ACTIVITY_COUNT
-};
-
 enum activity activity_of(const struct site *site);
 
 /* Whether it is a thread's own work, which a programmer can make faster. */

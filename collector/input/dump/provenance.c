@@ -81,7 +81,7 @@ static const char *environment(const struct dump_file *file)
 
 static const char *wrap_setting(unsigned wrapped_states)
 {
-    if (wrapped_states == WRAP_ALL)
+    if (wrapped_states == STATES_WRAPPED)
         return "all";
     g_autoptr(GString) list = g_string_new(NULL);
     for (enum state state = 0; state < STATE_COUNT; state++)
