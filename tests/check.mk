@@ -21,5 +21,5 @@ check-sanitized: test-programs
 	cp -f $(BUILD)/libshiftprof.so $(SANITIZED)/
 	@$(TEST_SETTINGS) TEST_COLLECTOR=$(abspath $(SANITIZED))/shiftprof \
 		G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1 \
-		tests/run $(sort $(wildcard tests/command/*.bats tests/symbols/*.bats)) \
+		tests/run $(sort $(wildcard tests/command/*.bats tests/golden/*.bats tests/symbols/*.bats)) \
 		$(UNIT_SOURCES:%.c=$(SANITIZED)/%)
