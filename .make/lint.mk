@@ -38,7 +38,7 @@ lint-python:
 	mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy $(PYTHON_FILES)
 
 # The HTML report's script and style, and their tests. tests/html.mk installs the tools.
-PAGE_SOURCES = $(wildcard collector/output/html/page/* tests/html/*.js)
+PAGE_SOURCES = $(wildcard collector/render/html/page/* tests/html/*.js)
 NODE_TOOLS := tests/html/node_modules/.bin
 PRETTIER := $(NODE_TOOLS)/prettier --log-level warn --print-width 100 --tab-width 4
 

@@ -38,6 +38,13 @@ const char *format_weight(double weight, const char *unit)
     return strcmp(unit, "bytes") == 0 ? format_bytes(weight) : format_count(weight);
 }
 
+const char *format_amount(double weight, const char *unit)
+{
+    const char *number = format_weight(weight, unit);
+    bool shows_unit = strcmp(unit, "seconds") == 0 || strcmp(unit, "bytes") == 0;
+    return shows_unit ? number : name_printf("%s %s", number, unit);
+}
+
 const char *format_weight_change(double change, const char *unit)
 {
     return name_printf("%s%s", change > 0 ? "+" : "", format_weight(change, unit));

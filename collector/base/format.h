@@ -8,7 +8,10 @@ const char *format_duration(double seconds);
 /* A duration if `unit` is "seconds", a size if it is "bytes", and otherwise a count. */
 const char *format_weight(double weight, const char *unit);
 
-/* The same with its sign: "+1.41 s". */
+/* The same, with a unit that the number does not show: "1,200 cycles". */
+const char *format_amount(double weight, const char *unit);
+
+/* A weight with its sign: "+1.41 s". */
 const char *format_weight_change(double change, const char *unit);
 
 /* "4,004". Means below ten keep two digits: "0.25". */

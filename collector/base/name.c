@@ -1,5 +1,7 @@
 #include "base/name.h"
 
+#include "base/map.h"
+
 #include <stdbool.h>
 #include <string.h>
 
@@ -62,6 +64,32 @@ const char *name_printf(const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return name_intern(text);
+}
+
+static GHashTable *parts_by_name;
+
+const char *name_within(const char *what, const char *function)
+{
+    const char *name = name_printf("%s in %s", what, function);
+    parts_by_name = parts_by_name ?: map_create();
+    const char **parts = map_slot(parts_by_name, name, 2 * sizeof *parts);
+    parts[0] = what;
+    parts[1] = function;
+    return name;
+}
+
+bool name_split(const char *name, const char **what, const char **function)
+{
+    const char **parts = parts_by_name ? g_hash_table_lookup(parts_by_name, name) : NULL;
+    *what = parts ? parts[0] : NULL;
+    *function = parts ? parts[1] : name;
+    return parts;
+}
+
+bool name_is_within(const char *name)
+{
+    const char *what, *function;
+    return name_split(name, &what, &function);
 }
 
 char *name_clean_message(const char *text)

@@ -1,11 +1,14 @@
 #include "cli/compare.h"
 
-#include "analysis/range.h"
 #include "base/each.h"
 #include "base/name.h"
 #include "cli/html_file.h"
-#include "output/diff.h"
-#include "output/html/content.h"
+#include "render/html/content.h"
+#include "render/json/results.h"
+#include "render/markdown.h"
+#include "render/terminal.h"
+#include "report/report.h"
+#include "select/range.h"
 
 #include <math.h>
 #include <string.h>
@@ -33,7 +36,7 @@ static double parse_number(const char *text, const char *suffix)
 static bool parse_work(const char *text, double work[SIDE_COUNT], GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(text, ",", SIDE_COUNT);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
+    FOR_EACH_SIDE (side) {
         work[side] = parts[0] ? parse_number(parts[side] ? parts[side] : parts[0], "") : NAN;
         if (!(work[side] > 0))
             return fail(error,
@@ -46,17 +49,8 @@ static bool parse_work(const char *text, double work[SIDE_COUNT], GError **error
 
 static bool parse_metric(const char *text, struct metric *metric, GError **error)
 {
-    if (strcmp(text, "elapsed") == 0)
-        return true;
-    const char *colon = strrchr(text, ':');
-    for (enum statistic statistic = 0; colon && colon != text && statistic < STATISTIC_COUNT;
-         statistic++) {
-        if (strcmp(colon + 1, statistic_name(statistic)) == 0) {
-            *metric = (struct metric){name_intern_length(text, colon - text), statistic};
-            return true;
-        }
-    }
-    return fail(error,
+    return metric_parse(text, metric) ||
+           fail(error,
                 "--metric takes elapsed, or an op with its mean, p50, p95, p99, p99.9 or max, such "
                 "as request:p99; not '%s'.",
                 text);
@@ -66,7 +60,7 @@ static bool parse_min_effect(const char *text, struct outcome_rules *rules, GErr
 {
     double percent = parse_number(text, "%");
     rules->min_effect = percent / 100;
-    rules->min_effect_is_seconds = isnan(percent);
+    rules->min_effect_is_absolute = isnan(percent);
     bool lacks_unit = !isnan(parse_number(text, ""));
     if (isnan(percent) && !lacks_unit && !range_parse_duration(text, &rules->min_effect))
         rules->min_effect = NAN;
@@ -98,7 +92,7 @@ bool compare_options_parse(struct compare_options *options, const struct argumen
 {
     bool json = arguments_has(arguments, "json"), markdown = arguments_has(arguments, "markdown");
     *options = (struct compare_options){
-        .comparison.outcome.min_effect = OUTCOME_DEFAULT_MIN_EFFECT,
+        .comparison.outcome.min_effect = DEFAULT_MIN_EFFECT,
         .comparison.per_second = arguments_has(arguments, "per-second"),
         .work = {NAN, NAN},
         .form = json       ? COMPARE_JSON
@@ -174,16 +168,17 @@ int compare_and_print(struct profile *a, struct profile *b, struct experiment *e
     g_autoptr(Comparison) comparison = comparison_create(a, b, experiment, &options->comparison);
     if (!check_metric(comparison, error))
         return EXIT_BAD_INPUT;
+    g_autoptr(GPtrArray) document = report_comparison(comparison, terminal_height);
     if (arguments_has(options->arguments, "html") &&
-        !html_file_write(options->arguments, html_content_of_comparison(comparison), error))
+        !html_file_write(options->arguments, html_content_of_comparison(comparison, document),
+                         error))
         return EXIT_BAD_INPUT;
 
-    struct terminal terminal = terminal_open(stdout);
     if (options->form == COMPARE_JSON)
-        json_print(diff_json(comparison), stdout);
+        json_print(comparison_json(comparison), stdout);
     else if (options->form == COMPARE_MARKDOWN)
-        diff_print_markdown(comparison, stdout);
+        markdown_print(document, verdict_name(comparison->outcome.verdict), stdout);
     else if (!html_file_replaces_output(options->arguments))
-        diff_print(comparison, &terminal);
+        terminal_print(document, stdout);
     return exit_status(comparison->outcome.verdict, options);
 }

@@ -1,8 +1,8 @@
 /* What `diff` and `ab` share: the options of a comparison, its printing and its exit status. */
 #pragma once
 
-#include "analysis/comparison.h"
 #include "cli/command.h"
+#include "compare/comparison.h"
 
 extern const struct option_spec compare_option_specs[];
 

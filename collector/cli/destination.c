@@ -1,8 +1,8 @@
 #include "cli/destination.h"
 
 #include "base/each.h"
-#include "experiment/saved.h"
 #include "input/input.h"
+#include "input/saved_experiment.h"
 
 #include <errno.h>
 #include <shiftprof_dump.h>

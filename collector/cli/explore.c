@@ -4,8 +4,8 @@
 #include "base/name.h"
 #include "cli/inputs.h"
 #include "input/source_text.h"
-#include "output/breakdown_view.h"
-#include "output/json.h"
+#include "render/json/results.h"
+#include "render/terminal.h"
 
 #include <string.h>
 
@@ -84,11 +84,12 @@ static void show(const struct arguments *arguments, const struct breakdown *brea
     struct breakdown_view view = {breakdown, limit ? MIN(limit, count) : count, NULL, warnings};
     g_autoptr(GHashTable) sources = find_sources(&view, arguments_values(arguments, "source"));
     view.sources = sources;
-    struct terminal terminal = terminal_open(stdout);
-    if (arguments_has(arguments, "json"))
+    if (arguments_has(arguments, "json")) {
         json_print(breakdown_json(&view), stdout);
-    else
-        breakdown_print(&view, &terminal);
+    } else {
+        g_autoptr(GPtrArray) document = report_breakdown(&view);
+        terminal_print(document, stdout);
+    }
 }
 
 int explore(const struct arguments *arguments, enum breakdown_detail detail, GError **error)

@@ -1,8 +1,8 @@
 /* What `top`, `peek` and `list` share: their options, and the way from inputs to output. */
 #pragma once
 
-#include "analysis/breakdown.h"
 #include "cli/command.h"
+#include "compare/breakdown.h"
 
 extern const struct option_spec explore_option_specs[];
 

@@ -1,7 +1,7 @@
 #include "cli/html_file.h"
 
 #include "cli/destination.h"
-#include "output/html/document.h"
+#include "render/html/file.h"
 
 const struct option_spec html_option_specs[] = {
     {"html", 0, "FILE", "also write the report as one web page, with a flame graph"},

@@ -15,5 +15,5 @@ bool html_file_check(const struct arguments *arguments, const char *future_direc
 /* Whether the page goes to standard output, in place of the usual report. */
 bool html_file_replaces_output(const struct arguments *arguments);
 
-/* Writes the page for `content` (output/html/content.h), and releases that. */
+/* Writes the page for `content` (render/html/content.h), and releases that. */
 bool html_file_write(const struct arguments *arguments, json_t *content, GError **error);

@@ -1,11 +1,12 @@
 #include "cli/inputs.h"
 
-#include "analysis/filter.h"
-#include "analysis/grouping.h"
-#include "analysis/range.h"
 #include "base/each.h"
-#include "cli/notice.h"
+#include "base/notice.h"
+#include "classify/classify.h"
 #include "input/input.h"
+#include "select/filter.h"
+#include "select/grouping.h"
+#include "select/range.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ const struct option_spec input_option_specs[] = {
     {"range", 0, "FROM..TO", "only this span, such as 2s..5s, or -10m.. for the end"},
     {"by", 0, "GROUP",
      "function, file, module, namespace, thread, process, lock, op, state or label:KEY"},
-    {"column", 0, "NAME", "the sample type or event to read from an imported file"},
+    {"column", 0, "NAME", "weigh by time, on_cpu or calls; or by a file's sample type or event"},
     {"unit", 0, "UNIT", "what a folded file's weights are: samples, us, ms, bytes..."},
     {"merge", 0, NULL, "pool runs even if their builds, commands or settings differ"},
     {0},
@@ -44,7 +45,8 @@ typedef struct request Request;
 
 static void request_deinit(struct request *request)
 {
-    filter_deinit(&request->filter);
+    if (request->filter.threads)
+        filter_deinit(&request->filter);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_deinit)
@@ -140,42 +142,69 @@ static void warn_of_filters(struct profile *profile, const struct arguments *arg
         g_string_append_printf(given, " --range %s", request->range.text);
 
     if (given->len && !has_sites(profile))
-        warnings_add(profile->warnings, "empty", "With%s, nothing is left of %s.", given->str,
-                     profile->source);
+        warnings_add(profile->warnings, WARNING_EMPTY, "With%s, nothing is left.", given->str);
     else if (profile->partial || profile->ranged)
-        warnings_add(profile->warnings, "filtered", "With%s, only part of %s is shown.", given->str,
-                     profile->source);
+        warnings_add(profile->warnings, WARNING_FILTERED,
+                     "With%s, only part of the profile is shown.", given->str);
 }
 
-static struct profile *load(const struct arguments *arguments, const char *path,
-                            enum input_side side, bool with_events, bool keep_paths, GError **error)
+static struct profile *read_side(struct request *request, const struct arguments *arguments,
+                                 const char *path, enum input_side side, bool with_events,
+                                 GError **error)
 {
-    g_auto(Request) request;
-    if (!request_parse(&request, arguments, side, error))
+    if (!request_parse(request, arguments, side, error))
         return NULL;
-    request.grouping.keeps_paths = keep_paths;
     struct input_options options = {
-        .with_events = with_events || request.range.text || arguments_has(arguments, "html"),
+        .with_events = with_events || request->range.text || arguments_has(arguments, "html"),
         .merge = arguments_has(arguments, "merge"),
-        .where = &request.filter.where,
+        .where = &request->filter.where,
         .column = arguments_value(arguments, "column"),
         .side = side_names[side],
         .unit = arguments_value(arguments, "unit"),
     };
     g_autoptr(Profile) profile = input_load(path, &options, error);
-    /* The range comes first: a window is cut from whole ledgers. */
-    if (!profile || (request.range.text && !range_apply(&request.range, profile, error)) ||
-        !filter_apply(&request.filter, profile, error))
+    /* The range comes before the filters: a window is cut from whole ledgers. */
+    if (!profile || (request->range.text && !range_apply(&request->range, profile, error)))
         return NULL;
-    warn_of_filters(profile, arguments, &request);
-    grouping_apply(&request.grouping, profile);
     return g_steal_pointer(&profile);
+}
+
+static bool select_from(struct profile *profile, struct request *request,
+                        const struct arguments *arguments, enum input_use use, GError **error)
+{
+    if (!filter_apply(&request->filter, profile, error))
+        return false;
+    warn_of_filters(profile, arguments, request);
+    request->grouping.keeps_paths = use == INPUT_TO_EXPORT;
+    grouping_apply(&request->grouping, profile);
+    return true;
 }
 
 struct profile *inputs_load(const struct arguments *arguments, const char *path,
                             enum input_side side, bool with_events, GError **error)
 {
-    return load(arguments, path, side, with_events, false, error);
+    g_auto(Request) request;
+    g_autoptr(Profile) profile = read_side(&request, arguments, path, side, with_events, error);
+    if (!profile)
+        return NULL;
+    classify(profile, NULL);
+    return select_from(profile, &request, arguments, INPUT_TO_SHOW, error)
+               ? g_steal_pointer(&profile)
+               : NULL;
+}
+
+bool inputs_load_paths(struct sides *sides, const struct arguments *arguments, const char *a,
+                       const char *b, enum input_use use, GError **error)
+{
+    g_auto(Request) before;
+    g_auto(Request) after = {0};
+    if (!(sides->a =
+              read_side(&before, arguments, a, b ? INPUT_BEFORE : INPUT_ONLY, false, error)) ||
+        (b && !(sides->b = read_side(&after, arguments, b, INPUT_AFTER, false, error))))
+        return false;
+    classify(sides->a, sides->b);
+    return select_from(sides->a, &before, arguments, use, error) &&
+           (!b || select_from(sides->b, &after, arguments, use, error));
 }
 
 static bool has_side_options(const struct arguments *arguments)
@@ -206,31 +235,26 @@ bool inputs_load_sides(struct sides *sides, const struct arguments *arguments, u
     bool to_export = use == INPUT_TO_EXPORT;
     if (!b && (to_export ? has_side_options(arguments) : inputs_has_two_sides(arguments, a)))
         b = a;
-    sides->a = load(arguments, a, b ? INPUT_BEFORE : INPUT_ONLY, false, to_export, error);
-    if (!sides->a || !b)
-        return sides->a;
-    sides->b = load(arguments, b, INPUT_AFTER, false, to_export, error);
+    if (!inputs_load_paths(sides, arguments, a, b, use, error))
+        return false;
     if (sides->b && sides->a->unit != sides->b->unit && !arguments_has(arguments, "relative"))
         return fail(error,
                     "%s is in %s and %s in %s. Compare their shares with top --relative, or "
                     "give a folded file's unit with --unit.",
                     a, sides->a->unit, b, sides->b->unit);
-    return sides->b;
+    return true;
 }
 
 GPtrArray *sides_warnings(const struct sides *sides)
 {
     GPtrArray *all = warnings_create();
-    const struct profile *profiles[] = {sides->a, sides->b, NULL};
-    for (const struct profile **profile = profiles; *profile; profile++)
-        FOR_EACH (struct warning, warning, (*profile)->warnings)
-            warnings_add(all, warning->code, "%s", warning->message);
+    warnings_add_sides(all, sides->a->warnings, (sides->b ?: sides->a)->warnings);
     return all;
 }
 
 void inputs_notice_warnings(const GPtrArray *warnings)
 {
     FOR_EACH (struct warning, warning, warnings)
-        if (strcmp(warning->code, "filtered") != 0 && strcmp(warning->code, "imported") != 0)
+        if (warning_level(warning->code) != LEVEL_EXPECTED)
             notice("%s", warning->message);
 }

@@ -43,6 +43,10 @@ enum input_use {
     INPUT_TO_EXPORT, /* the group becomes the root of the path */
 };
 
+/* `b` may be NULL. */
+bool inputs_load_paths(struct sides *sides, const struct arguments *arguments, const char *a,
+                       const char *b, enum input_use use, GError **error);
+
 /* Loads the one or two operands from `first` on. */
 bool inputs_load_sides(struct sides *sides, const struct arguments *arguments, unsigned first,
                        enum input_use use, GError **error);

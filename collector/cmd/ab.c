@@ -2,9 +2,9 @@
 
 #include "base/format.h"
 #include "base/name.h"
+#include "base/notice.h"
 #include "cli/html_file.h"
 #include "cli/inputs.h"
-#include "cli/notice.h"
 #include "experiment/replay.h"
 #include "experiment/schedule.h"
 #include "experiment/workspace.h"

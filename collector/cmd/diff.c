@@ -1,7 +1,7 @@
+#include "base/notice.h"
 #include "cli/compare.h"
 #include "cli/html_file.h"
 #include "cli/inputs.h"
-#include "cli/notice.h"
 #include "cmd/commands.h"
 #include "experiment/replay.h"
 #include "input/newest_runs.h"

@@ -2,9 +2,9 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cmd/commands.h"
-#include "output/folded.h"
-#include "output/json.h"
-#include "output/pprof.h"
+#include "export/folded.h"
+#include "export/pprof.h"
+#include "render/json/json.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -63,7 +63,7 @@ static void warn_of_rounding(const struct profile *profile, GPtrArray *warnings)
     const double tolerable = 0.01;
     double error = paths_rounding_error(profile);
     if (error > tolerable)
-        warnings_add(warnings, "rounded",
+        warnings_add(warnings, WARNING_ROUNDED,
                      "Whole numbers change the weights of %s by %s. If they are times, say "
                      "in what with --unit.",
                      profile->source, format_share(error));

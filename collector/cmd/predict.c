@@ -2,9 +2,9 @@
 #include "base/name.h"
 #include "cli/inputs.h"
 #include "cmd/commands.h"
-#include "output/json.h"
-#include "output/prediction_json.h"
-#include "output/prediction_text.h"
+#include "render/json/results.h"
+#include "render/terminal.h"
+#include "report/prediction.h"
 
 #include <string.h>
 
@@ -62,14 +62,14 @@ static void print_answer(const struct profile *profile, const struct speedup *sp
                    stdout);
         return;
     }
-    struct terminal terminal = terminal_open(stdout);
+    g_autoptr(GPtrArray) document = document_create();
     if (prediction)
-        prediction_text(&terminal, prediction);
+        prediction_sections(document, prediction);
     else
-        ranking_text(&terminal, ranking);
-    if (profile->warnings->len > 0)
-        terminal_blank_line(&terminal);
-    terminal_warnings(&terminal, profile->warnings);
+        ranking_sections(document, ranking);
+    section_add_warnings(document_add_section(document, "warnings", NULL, NULL), profile->warnings,
+                         0, profile->warnings->len);
+    terminal_print(document, stdout);
 }
 
 static int run_predict(const struct arguments *arguments, GError **error)
@@ -82,6 +82,10 @@ static int run_predict(const struct arguments *arguments, GError **error)
         inputs_load(arguments, arguments_operand(arguments, 0), INPUT_ONLY, true, error);
     if (!profile)
         return EXIT_BAD_INPUT;
+    if (profile_is_recording(profile) && profile->column != VALUE_SECONDS) {
+        fail(error, "a prediction is about time, so it takes no other --column of a recording.");
+        return EXIT_BAD_INPUT;
+    }
     if (profile->partial) {
         fail(error, "a prediction needs all of every thread's time, and a filter left some out. "
                     "Use --range to choose a part of the run.");

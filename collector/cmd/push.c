@@ -1,4 +1,3 @@
-#include "analysis/range.h"
 #include "base/each.h"
 #include "base/format.h"
 #include "cli/inputs.h"
@@ -6,6 +5,7 @@
 #include "model/label_query.h"
 #include "model/labels.h"
 #include "push/feed.h"
+#include "select/range.h"
 
 #define DEFAULT_INTERVAL "15s"
 #define DEFAULT_RETRIES "5"

@@ -1,7 +1,7 @@
 #include "cmd/commands.h"
 
 #include "base/each.h"
-#include "cli/notice.h"
+#include "base/notice.h"
 #include "input/recording.h"
 #include "launch/agent_path.h"
 #include "launch/foreground.h"
@@ -97,7 +97,7 @@ static void seal(const struct planned_run *run, const struct launch_notes *notes
         notice("the run is not sealed: %s", problem->message);
     /* The report will give every warning. A program that was missed should not wait for that. */
     FOR_EACH (struct warning, warning, warnings)
-        if (strcmp(warning->code, "unrecorded") == 0)
+        if (warning->code == WARNING_UNRECORDED)
             notice("%s", warning->message);
 }
 

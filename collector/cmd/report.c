@@ -1,8 +1,10 @@
-#include "output/report.h"
+#include "report/report.h"
 #include "cli/html_file.h"
 #include "cli/inputs.h"
 #include "cmd/commands.h"
-#include "output/html/content.h"
+#include "render/html/content.h"
+#include "render/json/results.h"
+#include "render/terminal.h"
 
 static const struct option_spec options[] = {
     {"json", 0, NULL, "print JSON"},
@@ -18,14 +20,14 @@ static int run(const struct arguments *arguments, GError **error)
     if (!profile)
         return EXIT_BAD_INPUT;
     g_autoptr(Summary) summary = summary_create(profile);
+    g_autoptr(GPtrArray) document = report_summary(summary);
     if (arguments_has(arguments, "html") &&
-        !html_file_write(arguments, html_content_of_summary(summary), error))
+        !html_file_write(arguments, html_content_of_summary(summary, document), error))
         return EXIT_BAD_INPUT;
-    struct terminal terminal = terminal_open(stdout);
     if (arguments_has(arguments, "json"))
-        report_print_json(summary, stdout);
+        summary_print_json(summary, stdout);
     else if (!html_file_replaces_output(arguments))
-        report_print(summary, &terminal);
+        terminal_print(document, stdout);
     return EXIT_DONE;
 }
 

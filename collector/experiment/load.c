@@ -44,13 +44,13 @@ static struct run *take_run(GHashTable *by_id, const char *id)
 }
 
 /* Runs are pooled whatever their commands, which differ from pair to pair under --inputs. */
-static struct profile *load_role(const struct saved_experiment *saved, enum pair_role role,
-                                 const struct arguments *arguments, GError **error)
+static struct profile *load_ops(const struct saved_experiment *saved, enum pair_role role,
+                                const struct arguments *arguments, GError **error)
 {
     g_auto(Arguments) wanted;
     arguments_init(&wanted);
     arguments_add(&wanted, "merge", "");
-    arguments_add_all(&wanted, arguments, role_is_profiled(role) ? "" : "where");
+    arguments_add_all(&wanted, arguments, "where");
     g_autofree char *directory = role_directory(saved->directory, role);
     return inputs_load(&wanted, name_intern_raw(directory),
                        role_runs_b(role) ? INPUT_AFTER : INPUT_BEFORE, false, error);
@@ -59,7 +59,7 @@ static struct profile *load_role(const struct saved_experiment *saved, enum pair
 static void keep_warnings_of_loss(GPtrArray *warnings, const struct profile *profile)
 {
     FOR_EACH (struct warning, warning, profile->warnings)
-        if (strcmp(warning->code, "damaged") == 0)
+        if (warning->code == WARNING_DAMAGED)
             warnings_add(warnings, warning->code, "%s", warning->message);
 }
 
@@ -73,7 +73,7 @@ static bool load_outcomes(GPtrArray *runs, GPtrArray *warnings,
             g_ptr_array_add(runs, launch_as_run(saved_launch_at(saved, i, role)));
         return true;
     }
-    g_autoptr(Profile) profile = load_role(saved, role, arguments, error);
+    g_autoptr(Profile) profile = load_ops(saved, role, arguments, error);
     if (!profile)
         return false;
     keep_warnings_of_loss(warnings, profile);
@@ -97,10 +97,9 @@ struct experiment *experiment_load_outcomes(const struct saved_experiment *saved
     g_autoptr(Experiment) experiment = experiment_create();
     experiment->command_a = saved->command_a;
     experiment->command_b = saved->command_b;
-    FOR_EACH (struct warning, warning, saved->warnings)
-        warnings_add(experiment->warnings, warning->code, "%s", warning->message);
+    warnings_add_all(experiment->warnings, saved->warnings);
     if (saved->pairs->len < saved->planned_pairs)
-        warnings_add(experiment->warnings, "cut_short",
+        warnings_add(experiment->warnings, WARNING_CUT_SHORT,
                      "The experiment has only %u of the %s that were planned.", saved->pairs->len,
                      format_counted(saved->planned_pairs, "pair"));
 
@@ -142,7 +141,7 @@ static void keep_whole_pairs(struct sides *sides, struct experiment *experiment,
         g_ptr_array_add(sides->b->runs, g_steal_pointer(&b));
     }
     if (sides->a->runs->len < saved->pairs->len)
-        warnings_add(experiment->warnings, "profiles_missing",
+        warnings_add(experiment->warnings, WARNING_PROFILES_MISSING,
                      "Only %u of the %s have a profile of both sides.", sides->a->runs->len,
                      format_counted(saved->pairs->len, "pair"));
 }
@@ -152,9 +151,14 @@ bool experiment_load_profiles(struct sides *sides, struct experiment *experiment
                               const struct arguments *arguments, GError **error)
 {
     if (saved_launch_at(saved, 0, ROLE_PROFILED_A)->run) {
-        sides->a = load_role(saved, ROLE_PROFILED_A, arguments, error);
-        sides->b = sides->a ? load_role(saved, ROLE_PROFILED_B, arguments, error) : NULL;
-        if (!sides->b)
+        g_auto(Arguments) pooled;
+        arguments_init(&pooled);
+        arguments_add(&pooled, "merge", "");
+        arguments_add_all(&pooled, arguments, "");
+        g_autofree char *a = role_directory(saved->directory, ROLE_PROFILED_A);
+        g_autofree char *b = role_directory(saved->directory, ROLE_PROFILED_B);
+        if (!inputs_load_paths(sides, &pooled, name_intern_raw(a), name_intern_raw(b),
+                               INPUT_TO_SHOW, error))
             return false;
         keep_whole_pairs(sides, experiment, saved);
     } else {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/inputs.h"
-#include "experiment/saved.h"
+#include "input/saved_experiment.h"
 #include "model/experiment.h"
 
 /* The outcomes alone. Of `arguments`, only the labels asked for matter. */

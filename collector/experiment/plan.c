@@ -1,8 +1,8 @@
 #include "experiment/plan.h"
 
-#include "analysis/range.h"
 #include "base/name.h"
 #include "launch/settings.h"
+#include "select/range.h"
 
 #include <string.h>
 

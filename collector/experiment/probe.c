@@ -17,7 +17,7 @@ static bool give_up_profiles(struct runner *runner, const struct side_commands *
                     "why: shiftprof record -- %s",
                     side->name, side->command);
     runner->can_record = false;
-    warnings_add(runner->warnings, "not_recorded",
+    warnings_add(runner->warnings, WARNING_NOT_RECORDED,
                  "The agent could not record %s, so the outcome comes with no explanation.",
                  side->name);
     return true;
@@ -39,13 +39,13 @@ static bool probe_command(struct runner *runner, const struct side_commands *sid
     launchable_init(&command, side->command, plan_input(runner->plan, 0),
                     runner->plan->environment);
     if (replaces_preload(&command))
-        warnings_add(runner->warnings, "not_recorded",
+        warnings_add(runner->warnings, WARNING_NOT_RECORDED,
                      "LD_PRELOAD is replaced in %s, so the agent misses what runs under it. Write "
                      "LD_PRELOAD=\"$LD_PRELOAD:library\".",
                      side->name);
     struct obstacle obstacle = obstacle_find(command.program, command.environment);
     if (obstacle.message)
-        warnings_add(runner->warnings, "not_recorded", "%s", obstacle.message);
+        warnings_add(runner->warnings, WARNING_NOT_RECORDED, "%s", obstacle.message);
     return settings_check(command.environment, error) &&
            (!obstacle.forbids_preload || give_up_profiles(runner, side, error));
 }

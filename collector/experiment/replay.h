@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "experiment/saved.h"
+#include "input/saved_experiment.h"
 
 /* Stores in `saved` those of the options that shape the report. */
 void replay_keep_options(struct saved_experiment *saved, const struct arguments *arguments);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "experiment/plan.h"
-#include "experiment/saved.h"
-#include "output/progress.h"
+#include "input/saved_experiment.h"
+#include "render/progress.h"
 
 /* The launches of a pair come in couples, an A and a B side by side. */
 enum couple {

@@ -1,10 +1,10 @@
 #include "experiment/schedule.h"
 
-#include "analysis/sizing.h"
 #include "base/each.h"
 #include "experiment/load.h"
 #include "experiment/runner.h"
 #include "experiment/workspace.h"
+#include "stats/sizing.h"
 
 #include <math.h>
 
@@ -60,15 +60,13 @@ static bool warm_up(struct schedule *schedule, GError **error)
 static unsigned pairs_from_pilot(const struct schedule *schedule, const struct experiment *pilot)
 {
     const GPtrArray *sides[SIDE_COUNT] = {pilot->a, pilot->b};
-    bool has_work = true;
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
+    FOR_EACH_SIDE (side) {
         FOR_EACH (struct run, run, sides[side])
             if (!isnan(schedule->options->work[side]))
                 run->work = schedule->options->work[side];
-        has_work &= basis_suits(BASIS_PER_WORK, sides[side]);
     }
     struct outcome outcome;
-    outcome_init(&outcome, pilot->a, pilot->b, true, has_work ? BASIS_PER_WORK : BASIS_PER_RUN,
+    outcome_init(&outcome, pilot->a, pilot->b, true, basis_choose(pilot->a, pilot->b, false),
                  &schedule->options->comparison.outcome);
     unsigned pairs = sizing_pairs(&outcome, affordable_pairs(schedule, 0));
     outcome_deinit(&outcome);

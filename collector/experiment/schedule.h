@@ -3,7 +3,7 @@
 
 #include "cli/compare.h"
 #include "experiment/plan.h"
-#include "experiment/saved.h"
+#include "input/saved_experiment.h"
 
 /* Writes `saved` after each pair. Reaching the time limit is no failure, and nor is a signal,
  * whose number is left in `halt_signal` (otherwise 0). */

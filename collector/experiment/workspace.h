@@ -1,7 +1,7 @@
 /* The directory of an experiment while it is being run. */
 #pragma once
 
-#include "experiment/saved.h"
+#include "input/saved_experiment.h"
 
 /* Creates the directory, or takes one that is empty or in which no pair was ever finished.
  * Returns a descriptor that keeps other experiments out until it is closed, or -1. */

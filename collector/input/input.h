@@ -10,7 +10,7 @@ struct input_options {
     bool merge;       /* pool runs even if their builds, commands or settings differ */
     const struct label_query *where; /* chooses among runs, before they are pooled; or NULL */
 
-    /* For imported files. Each may be NULL. */
+    /* Each may be NULL. */
     const char *column; /* which kind of value to read, where there are several */
     const char *side;   /* "a" or "b": the column to read from a two-column folded file */
     const char *unit;   /* of a folded file's weights */

@@ -37,6 +37,8 @@ struct profile *recording_load(const char *path, const struct input_options *opt
                                GError **error)
 {
     g_autoptr(Profile) profile = profile_create(path);
+    if (options->column && !profile_choose_column(profile, options->column, error))
+        return NULL;
     g_autoptr(GPtrArray) runs = catalogue_list(path, profile->warnings, error);
     if (!runs)
         return NULL;

@@ -12,10 +12,10 @@ enum {
     SAMPLES_TO_STAND_ALONE = 16
 };
 
-/* Samples that fall further short of the clock than this were held up, not unlucky. */
+/* Samples are scaled up to the CPU clock by at most this. A larger gap means lost samples. */
 static const double most_scaling_up = 1.25;
 
-/* Probes catch few of the allocator's sleeps, so their estimate gets a margin. */
+/* The few allocator calls that are timed miss most of its sleeps, so their estimate is doubled. */
 static const double slow_allocator_margin = 2;
 
 static const double usual_period = 0.004;
@@ -26,7 +26,7 @@ struct sampled {
     double count; /* of those outside timed calls */
 };
 
-struct books {
+struct closing {
     struct run *run;
     GHashTable *scales; /* site to the factor for its events; NULL without events */
     GArray *factors;
@@ -51,7 +51,7 @@ double thread_reading_timed(const struct thread_reading *reading)
 {
     double seconds = 0;
     FOR_EACH (struct site, site, reading->sites)
-        seconds += state_is_timed(site->state) ? site->weight : 0;
+        seconds += state_is_timed(site->state) ? site->seconds : 0;
     return seconds;
 }
 
@@ -71,39 +71,39 @@ static double total_of(const struct sampled *sampled)
     return sampled->cpu + sampled->allocator + sampled->in_calls;
 }
 
-static bool stands_alone(const struct books *books, const struct thread_reading *reading,
+static bool stands_alone(const struct closing *closing, const struct thread_reading *reading,
                          const struct sampled *sampled)
 {
     double each = MAX(total_of(sampled), reading->thread->on_cpu) / reading->thread->count;
-    return each >= SAMPLES_TO_STAND_ALONE * books->period;
+    return each >= SAMPLES_TO_STAND_ALONE * closing->period;
 }
 
 /* The CPU time outside timed calls. `untimed` is the exact wall time outside them. */
-static double find_running(const struct books *books, const struct thread *thread,
+static double find_running(const struct closing *closing, const struct thread *thread,
                            const struct sampled *sampled, double untimed)
 {
     double most = MIN(thread->on_cpu, untimed), total = total_of(sampled);
     if (total <= 0 || sampled->in_calls <= 0)
         return most;
-    double share = 1 - sampled->in_calls / total, count = total / books->period;
+    double share = 1 - sampled->in_calls / total, count = total / closing->period;
     double error = thread->on_cpu * sqrt((share * (1 - share) + 1 / count) / count);
     double estimate = MAX(thread->on_cpu * share, thread->on_cpu - (thread->lifetime - untimed));
     /* A gap that sampling error explains is no evidence of time spent elsewhere. */
     return estimate + 2 * error >= most ? most : estimate;
 }
 
-static void scale_site(struct books *books, struct site *site, double on_cpu, double weight)
+static void scale_site(struct closing *closing, struct site *site, double on_cpu, double weight)
 {
-    if (books->scales && site->weight > 0) {
-        double factor = weight / site->weight;
-        g_array_append_val(books->factors, factor);
-        g_hash_table_insert(books->scales, site, GUINT_TO_POINTER(books->factors->len));
+    if (closing->scales && site->seconds > 0) {
+        double factor = weight / site->seconds;
+        g_array_append_val(closing->factors, factor);
+        g_hash_table_insert(closing->scales, site, GUINT_TO_POINTER(closing->factors->len));
     }
     site->on_cpu = on_cpu;
-    site->weight = weight;
+    site->seconds = weight;
 }
 
-static void add_pathless(struct books *books, const struct thread_reading *reading,
+static void add_pathless(struct closing *closing, const struct thread_reading *reading,
                          enum state state, const char *marker, double seconds)
 {
     if (seconds < 1e-9)
@@ -112,13 +112,21 @@ static void add_pathless(struct books *books, const struct thread_reading *readi
                         .thread = reading->thread,
                         .stack = stack_push_name(NULL, marker, true),
                         .labels = reading->labels,
-                        .weight = seconds,
+                        .seconds = seconds,
                         .on_cpu = state == STATE_CPU ? seconds : 0};
-    run_add_site(books->run, &site);
+    run_add_site(closing->run, &site);
+}
+
+/* Calls that mostly run are taken to run throughout if sampling error explains the rest. */
+static double running_in_calls(const struct site *site, double period)
+{
+    double blocked = site->seconds - site->on_cpu;
+    bool never_blocks = blocked < site->on_cpu && blocked < 2 * sqrt(site->seconds * period);
+    return never_blocks ? site->seconds : site->on_cpu;
 }
 
 /* The allocator's time off the CPU is shared as its samples are: waking and sleeping cost CPU. */
-static void scale_sampled_sites(struct books *books, const struct thread_reading *reading,
+static void scale_sampled_sites(struct closing *closing, const struct thread_reading *reading,
                                 double scale, double allocator_factor)
 {
     double placed_calls = 0;
@@ -126,51 +134,51 @@ static void scale_sampled_sites(struct books *books, const struct thread_reading
         placed_calls += site->state == STATE_ALLOCATOR ? site->calls : 0;
     FOR_EACH (struct site, site, reading->sites) {
         if (state_is_timed(site->state)) {
-            site->on_cpu = MIN(site->on_cpu, site->weight);
+            site->on_cpu = running_in_calls(site, closing->period);
         } else if (site->calls > 0) {
             site->calls_estimated |= reading->allocator_calls != placed_calls;
             site->calls *= reading->allocator_calls / placed_calls;
         } else {
             double on_cpu = site->on_cpu * scale;
-            scale_site(books, site, on_cpu,
+            scale_site(closing, site, on_cpu,
                        on_cpu * (site->state == STATE_ALLOCATOR ? allocator_factor : 1));
         }
     }
 }
 
 /* Returns the time left for the other states. */
-static double enter_timed_calls(struct books *books, const struct thread_reading *reading)
+static double enter_timed_calls(struct closing *closing, const struct thread_reading *reading)
 {
     struct thread *thread = reading->thread;
     double timed = thread_reading_timed(reading);
     FOR_EACH (struct site, site, reading->sites)
-        thread->ledger[site->state] += state_is_timed(site->state) ? site->weight : 0;
-    books->over_accounted += MAX(timed - thread->lifetime, 0);
+        thread->ledger[site->state] += state_is_timed(site->state) ? site->seconds : 0;
+    closing->over_accounted += MAX(timed - thread->lifetime, 0);
     thread->lifetime = MAX(thread->lifetime, timed);
     return thread->lifetime - timed;
 }
 
-static void close_thread(struct books *books, const struct thread_reading *reading)
+static void close_thread(struct closing *closing, const struct thread_reading *reading)
 {
     struct thread *thread = reading->thread;
     struct sampled own = {0};
     add_samples(&own, reading);
-    bool alone = stands_alone(books, reading, &own);
-    double left = enter_timed_calls(books, reading);
-    double running = find_running(books, thread, &own, left);
+    bool alone = stands_alone(closing, reading, &own);
+    double left = enter_timed_calls(closing, reading);
+    double running = find_running(closing, thread, &own, left);
     left -= running;
 
-    const struct sampled *guide = alone ? &own : &books->of_short_threads;
+    const struct sampled *guide = alone ? &own : &closing->of_short_threads;
     double sampled = own.cpu + own.allocator, scale = 1;
     double allocator =
         guide->allocator > 0 ? running * guide->allocator / (guide->cpu + guide->allocator) : 0;
     if (!alone) {
-        books->running_in_short_threads += running;
+        closing->running_in_short_threads += running;
     } else if (running <= sampled * most_scaling_up) {
         scale = sampled > 0 ? running / sampled : 1;
     } else {
         allocator = own.allocator;
-        add_pathless(books, reading, STATE_CPU, "[unsampled]", running - sampled);
+        add_pathless(closing, reading, STATE_CPU, MARKER_UNSAMPLED, running - sampled);
     }
 
     double *ledger = thread->ledger;
@@ -181,30 +189,29 @@ static void close_thread(struct books *books, const struct thread_reading *readi
     ledger[STATE_CPU] = running - allocator;
     ledger[STATE_ALLOCATOR] = allocator + asleep;
     ledger[STATE_OTHER] = left - asleep;
-    scale_sampled_sites(books, reading, scale, can_place ? 1 + asleep / allocator : 1);
-    add_pathless(books, reading, STATE_RUNQUEUE, "[runqueue]", ledger[STATE_RUNQUEUE]);
-    add_pathless(books, reading, STATE_OTHER, "[other]", ledger[STATE_OTHER]);
+    scale_sampled_sites(closing, reading, scale, can_place ? 1 + asleep / allocator : 1);
+    add_pathless(closing, reading, STATE_RUNQUEUE, "[runqueue]", ledger[STATE_RUNQUEUE]);
+    add_pathless(closing, reading, STATE_OTHER, "[other]", ledger[STATE_OTHER]);
 }
 
-static bool is_short(const struct books *books, const struct thread_reading *reading)
+static bool is_short(const struct closing *closing, const struct thread_reading *reading)
 {
     struct sampled own = {0};
     add_samples(&own, reading);
-    return !stands_alone(books, reading, &own);
+    return !stands_alone(closing, reading, &own);
 }
 
-/* Short threads' samples are right only on average: a gap is shown if chance does not explain it.
- */
-static void add_short_threads_gap(struct books *books, const GPtrArray *short_readings)
+/* Short threads' samples are right only on average: a gap beyond sampling error is shown. */
+static void add_short_threads_gap(struct closing *closing, const GPtrArray *short_readings)
 {
-    const struct sampled *sampled = &books->of_short_threads;
-    double running = books->running_in_short_threads,
+    const struct sampled *sampled = &closing->of_short_threads;
+    double running = closing->running_in_short_threads,
            gap = running - sampled->cpu - sampled->allocator;
-    if (gap <= 0 || (sampled->count > 0 && gap < 3 * sqrt(running * books->period)))
+    if (gap <= 0 || (sampled->count > 0 && gap < 3 * sqrt(running * closing->period)))
         return;
     FOR_EACH (struct thread_reading, reading, short_readings) {
         const double *ledger = reading->thread->ledger;
-        add_pathless(books, reading, STATE_CPU, "[unsampled]",
+        add_pathless(closing, reading, STATE_CPU, MARKER_UNSAMPLED,
                      gap * (ledger[STATE_CPU] + ledger[STATE_ALLOCATOR]) / running);
     }
 }
@@ -223,13 +230,12 @@ static double achieved_period(const GPtrArray *readings)
     return seconds > 0 ? seconds / count : NAN;
 }
 
-static void scale_events(struct books *books)
+static void scale_events(struct closing *closing)
 {
-    for (unsigned i = 0; i < books->run->events->len; i++) {
-        struct event *event = &g_array_index(books->run->events, struct event, i);
-        unsigned index = GPOINTER_TO_UINT(g_hash_table_lookup(books->scales, event->site));
+    FOR_EACH_ITEM (struct event, event, closing->run->events) {
+        unsigned index = GPOINTER_TO_UINT(g_hash_table_lookup(closing->scales, event->site));
         if (index)
-            event->seconds *= g_array_index(books->factors, double, index - 1);
+            event->seconds *= g_array_index(closing->factors, double, index - 1);
     }
 }
 
@@ -238,28 +244,29 @@ void ledger_close(struct run *run, GPtrArray *readings, GPtrArray *warnings)
     g_autoptr(GHashTable) scales = run->events->len ? g_hash_table_new(NULL, NULL) : NULL;
     g_autoptr(GArray) factors = g_array_new(false, false, sizeof(double));
     run->sample_period = achieved_period(readings);
-    struct books books = {.run = run,
-                          .scales = scales,
-                          .factors = factors,
-                          .period = isnan(run->sample_period) ? usual_period : run->sample_period};
+    struct closing closing = {.run = run,
+                              .scales = scales,
+                              .factors = factors,
+                              .period =
+                                  isnan(run->sample_period) ? usual_period : run->sample_period};
 
     g_autoptr(GPtrArray) short_readings = g_ptr_array_new();
     FOR_EACH (struct thread_reading, reading, readings) {
-        if (is_short(&books, reading)) {
+        if (is_short(&closing, reading)) {
             g_ptr_array_add(short_readings, reading);
-            add_samples(&books.of_short_threads, reading);
+            add_samples(&closing.of_short_threads, reading);
         }
     }
     double lifetimes = 0;
     FOR_EACH (struct thread_reading, reading, readings) {
-        close_thread(&books, reading);
+        close_thread(&closing, reading);
         lifetimes += reading->thread->lifetime;
     }
-    add_short_threads_gap(&books, short_readings);
+    add_short_threads_gap(&closing, short_readings);
     if (scales)
-        scale_events(&books);
-    if (books.over_accounted > 0.01 * lifetimes)
-        warnings_add(warnings, "over_accounted",
+        scale_events(&closing);
+    if (closing.over_accounted > 0.01 * lifetimes)
+        warnings_add(warnings, WARNING_OVER_ACCOUNTED,
                      "The timed calls add up to %s more than their threads lived.",
-                     format_duration(books.over_accounted));
+                     format_duration(closing.over_accounted));
 }

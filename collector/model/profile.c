@@ -2,6 +2,7 @@
 
 #include "base/name.h"
 
+#include <math.h>
 #include <string.h>
 
 static void destroy_run(void *run)
@@ -38,4 +39,32 @@ bool profile_is_recording(const struct profile *profile)
 bool profile_is_in_seconds(const struct profile *profile)
 {
     return strcmp(profile->unit, "seconds") == 0;
+}
+
+bool profile_choose_column(struct profile *profile, const char *name, GError **error)
+{
+#define X(id, field, name, unit) {name, unit},
+    static const char *const columns[][2] = {VALUES(X)};
+#undef X
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (enum value value = 0; value < VALUE_COUNT; value++) {
+        if (g_strcmp0(columns[value][0], name) == 0) {
+            profile->column = value;
+            profile->unit = name_intern(columns[value][1]);
+            return true;
+        }
+        if (columns[value][0])
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", columns[value][0]);
+    }
+    return fail(error, "%s has no column '%s'. It has: %s.", profile->source, name, names->str);
+}
+
+double profile_weight(const struct profile *profile, const struct site *site)
+{
+    return isnan(site->values[profile->column]) ? 0 : site->values[profile->column];
+}
+
+const struct run *profile_newest_run(const struct profile *profile)
+{
+    return profile->runs->pdata[profile->runs->len - 1];
 }

@@ -2,13 +2,15 @@
  * analysis and view reads it. */
 #pragma once
 
+#include "base/error.h"
 #include "model/run.h"
 #include "model/warning.h"
 
 struct profile {
     const char *source; /* the path, as the user gave it */
     const char *format; /* "shiftprof", "pprof", "folded" or "perf script" */
-    const char *unit;   /* of site weights: "seconds", or what an imported file counts */
+    enum value column;  /* the value that is a site's weight */
+    const char *unit;   /* of weights */
     GPtrArray *runs;    /* struct run, oldest first; never empty once loaded */
     GPtrArray *warnings;
 
@@ -27,3 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_destroy)
 /* Whether the agent made it, so that it accounts for all of its threads' time. */
 bool profile_is_recording(const struct profile *profile);
 bool profile_is_in_seconds(const struct profile *profile);
+
+/* Makes one of a recording's values the weight, by its name for --column. */
+bool profile_choose_column(struct profile *profile, const char *name, GError **error);
+
+double profile_weight(const struct profile *profile, const struct site *site);
+const struct run *profile_newest_run(const struct profile *profile);

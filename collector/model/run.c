@@ -122,9 +122,9 @@ void run_ledger(const struct run *run, double ledger[STATE_COUNT])
 {
     memset(ledger, 0, STATE_COUNT * sizeof *ledger);
     FOR_EACH (struct thread, thread, run->threads)
-        for (enum state state = 0; state < STATE_COUNT; state++)
+        FOR_EACH_STATE (state)
             ledger[state] += thread->ledger[state];
     FOR_EACH (struct site, site, run->sites)
         if (!site->thread)
-            ledger[site->state] += site->weight;
+            ledger[site->state] += site->seconds;
 }

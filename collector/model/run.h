@@ -5,9 +5,12 @@
 #pragma once
 
 #include "model/stack.h"
+#include "model/value.h"
 
 #include <shiftprof_histogram.h>
 #include <shiftprof_states.h>
+
+#define FOR_EACH_STATE(state) for (enum state state = 0; state < STATE_COUNT; state++)
 
 struct process {
     int pid, parent_pid;
@@ -15,6 +18,12 @@ struct process {
     const char *command; /* its arguments, quoted as for a shell */
     const char *build_id;
     bool complete; /* it reached its exit or exec */
+};
+
+/* A pool is the threads that do one job. This tells it from one run, and one build, to the next. */
+struct pool_id {
+    const char *program; /* NULL for a run's first program, whose name may differ between sides */
+    const char *label; /* the threads' name, or else their start function; NULL for main threads */
 };
 
 struct thread {
@@ -26,11 +35,16 @@ struct thread {
     double lifetime;
     double on_cpu;              /* by the kernel's clock: includes CPU time inside wrapped calls */
     double ledger[STATE_COUNT]; /* sums to `lifetime` */
+
+    /* Set by classify/. */
+    struct pool_id pool;
+    const char *pool_name;
+    double working; /* seconds */
 };
 
 /* One lock. Its name is stable between runs, and so may be shared by many like locks. */
 struct lock {
-    const char *name; /* its variable, or else "lock in FUNCTION" */
+    const char *name; /* its variable, or else (set by classify/) "lock in FUNCTION" */
     bool has_variable;
     bool stands_for_many; /* more locks than the agent tells apart; never a single queue */
 };
@@ -56,21 +70,20 @@ struct site {
     const char *op;              /* the op that the thread was in */
     const struct held_lock *held;
 
-    double weight;  /* seconds, or the profile's other unit */
-    double samples; /* independent observations behind `weight`; NAN if the input lacks them */
+    VALUE_FIELDS;
 
     /* Wrapped calls only. The allocator has sites with time but no calls, and the reverse. */
     const char *call; /* "fdatasync" */
-    double calls;     /* for locks, only those that had to wait */
-    double on_cpu;    /* the part of `weight` spent running, by samples */
     bool calls_estimated;
-    bool still_waiting; /* `weight` includes a wait that had not ended */
+    bool still_waiting; /* `seconds` includes a wait that had not ended */
     const char *file;
     bool on_channel; /* `io` on a socket, pipe or terminal: waiting for a peer, not for a disk */
     const struct lock *lock;
     const char *object; /* the variable of the condition, semaphore or futex waited on */
     const struct stack *peer_stack;   /* where the lock was released, or the waker was */
     const struct thread *peer_thread; /* the waker */
+
+    bool is_parked; /* set by classify/: its time off the CPU kept no work waiting */
 };
 
 /* When a site's time was spent. Short events of a site within about 10 ms are merged into one. */

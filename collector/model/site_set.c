@@ -41,8 +41,7 @@ struct site *site_set_add(GHashTable *set, struct run *run, const struct site *p
         g_hash_table_add(set, site);
         return site;
     }
-    site->weight += part->weight;
-    site->samples += part->samples;
-    site->calls += part->calls;
+    for (enum value value = 0; value < VALUE_COUNT; value++)
+        site->values[value] += part->values[value];
     return site;
 }

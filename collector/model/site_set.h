@@ -7,6 +7,6 @@
 /* A set for g_hash_table_lookup() and g_hash_table_add(). It does not own its sites. */
 GHashTable *site_set_create(void);
 
-/* Adds the weight, samples and calls of `part` to the run's site that is like it, or to a new one.
+/* Adds the values of `part` to the run's site that is like it, or to a new one.
  * `set` holds the run's sites. */
 struct site *site_set_add(GHashTable *set, struct run *run, const struct site *part);

@@ -2,6 +2,8 @@
 
 #include "base/name.h"
 
+#include <string.h>
+
 static guint mix(uint64_t a, uint64_t b)
 {
     const uint64_t odd = 0x9e3779b97f4a7c15;
@@ -19,7 +21,7 @@ static gboolean frame_equal(const void *left, const void *right)
     const struct frame *a = left, *b = right;
     return a->function == b->function && a->file == b->file && a->module == b->module &&
            a->build_id == b->build_id && a->address == b->address && a->line == b->line &&
-           a->inlined == b->inlined && a->runtime == b->runtime;
+           a->inlined == b->inlined && a->runtime == b->runtime && a->wrapper == b->wrapper;
 }
 
 static guint stack_hash(const void *key)
@@ -34,7 +36,7 @@ static gboolean stack_equal(const void *left, const void *right)
     return a->caller == b->caller && a->frame == b->frame;
 }
 
-static const void *intern(GHashTable *table, const void *value, size_t size)
+static void *intern(GHashTable *table, const void *value, size_t size)
 {
     void *known = g_hash_table_lookup(table, value);
     if (!known) {
@@ -44,12 +46,26 @@ static const void *intern(GHashTable *table, const void *value, size_t size)
     return known;
 }
 
+enum frame_kind function_kind(const char *function)
+{
+    if (strstr(function, "+0x") || g_str_has_prefix(function, "[unnamed"))
+        return FRAME_UNNAMED;
+    if (function[0] != '[')
+        return FRAME_FUNCTION;
+    return strcmp(function, MARKER_AGENT) == 0 ? FRAME_AGENT : FRAME_MARKER;
+}
+
 const struct frame *frame_intern(const struct frame *frame)
 {
     static GHashTable *frames;
     if (!frames)
         frames = g_hash_table_new(frame_hash, frame_equal);
-    return intern(frames, frame, sizeof *frame);
+    struct frame *known = g_hash_table_lookup(frames, frame);
+    if (!known) {
+        known = intern(frames, frame, sizeof *frame);
+        known->kind = function_kind(frame->function);
+    }
+    return known;
 }
 
 const struct stack *stack_push(const struct stack *caller, const struct frame *frame)

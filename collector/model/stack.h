@@ -6,6 +6,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Frames that stand for time without a call path, or for a missing part of one. */
+#define MARKER_AGENT "[shiftprof]"
+#define MARKER_UNSAMPLED "[unsampled]"
+
+enum frame_kind {
+    FRAME_FUNCTION,
+    FRAME_UNNAMED, /* stripped code: "liblzma+0x1a2b0" */
+    FRAME_MARKER,  /* no code at all: "[truncated]" */
+    FRAME_AGENT,
+};
+
 /* Strings are names (base/name.h). Only `function` is always known. */
 struct frame {
     const char *function; /* as compared between runs: no parameters, compiler suffix or hash */
@@ -16,6 +27,8 @@ struct frame {
     unsigned line;
     bool inlined; /* into the frame that calls it */
     bool runtime; /* libc, a language's runtime, an allocator, the agent: not for users to edit */
+    bool wrapper; /* it does little but pass a wrapped call on: see classify/wrappers.h */
+    enum frame_kind kind; /* set by frame_intern() */
 };
 
 /* A call path, reached from its innermost frame. NULL is the empty path. */
@@ -24,6 +37,9 @@ struct stack {
     const struct frame *frame;
     unsigned depth;
 };
+
+/* Seals and other profilers' files store names alone, so this is where a name gives its kind. */
+enum frame_kind function_kind(const char *function);
 
 const struct frame *frame_intern(const struct frame *frame);
 

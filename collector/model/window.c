@@ -1,6 +1,7 @@
 #include "model/window.h"
 
 #include "base/each.h"
+#include "base/map.h"
 
 #include <math.h>
 
@@ -15,14 +16,6 @@ struct thread_share {
     double sampled_scale, eventless_scale, allocator_scale;
 };
 
-static void *find_or_add(GHashTable *table, const void *key, size_t size)
-{
-    void *value = g_hash_table_lookup(table, key);
-    if (!value)
-        g_hash_table_insert(table, (void *)key, value = g_malloc0(size));
-    return value;
-}
-
 static void clip_events(struct run *run, double from, double to, GHashTable *shares)
 {
     unsigned kept = 0;
@@ -32,7 +25,7 @@ static void clip_events(struct run *run, double from, double to, GHashTable *sha
         bool is_instant = event.seconds <= 0 && start == event.start && start < to;
         if (end <= start && !is_instant)
             continue;
-        struct share *share = find_or_add(shares, event.site, sizeof *share);
+        struct share *share = map_slot(shares, event.site, sizeof *share);
         /* A single call that reaches into the window is one call of it. */
         double part = is_instant || event.count == 1 ? 1 : (end - start) / event.seconds;
         share->seconds += end - start;
@@ -46,13 +39,13 @@ static void clip_events(struct run *run, double from, double to, GHashTable *sha
 /* The run queue, `other` and the like: known for the thread's life as a whole. */
 static bool is_eventless(const struct site *site)
 {
-    return site->samples == 0 && site->weight > 0;
+    return site->samples == 0 && site->seconds > 0;
 }
 
 static double sum(const double seconds[STATE_COUNT])
 {
     double total = 0;
-    for (enum state state = 0; state < STATE_COUNT; state++)
+    FOR_EACH_STATE (state)
         total += seconds[state];
     return total;
 }
@@ -79,7 +72,7 @@ static void narrow_thread(struct thread *thread, struct thread_share *share, dou
                              : thread->lifetime > 0 ? lived / thread->lifetime
                                                     : 0;
 
-    for (enum state state = 0; state < STATE_COUNT; state++)
+    FOR_EACH_STATE (state)
         thread->ledger[state] =
             share->seconds[state] * (state_is_timed(state) ? 1 : share->sampled_scale) +
             share->eventless[state] * share->eventless_scale;
@@ -93,19 +86,19 @@ static void narrow_thread(struct thread *thread, struct thread_share *share, dou
 static void narrow_site(struct site *site, const struct share *share,
                         const struct thread_share *of_thread)
 {
-    double before = site->weight;
+    double before = site->seconds;
     if (is_eventless(site)) {
-        site->weight *= of_thread->eventless_scale;
+        site->seconds *= of_thread->eventless_scale;
     } else if (site->state == STATE_ALLOCATOR && site->calls > 0) {
         site->calls *= of_thread->allocator_scale;
         site->calls_estimated = true;
     } else {
-        site->weight =
+        site->seconds =
             share->seconds * (state_is_timed(site->state) ? 1 : of_thread->sampled_scale);
         site->samples = isnan(site->samples) ? NAN : share->count;
         site->calls = site->call ? share->count : site->calls;
     }
-    site->on_cpu = before > 0 ? site->on_cpu * site->weight / before : 0;
+    site->on_cpu = before > 0 ? site->on_cpu * site->seconds / before : 0;
     if (site->thread)
         ((struct thread *)site->thread)->on_cpu += site->on_cpu;
 }
@@ -115,11 +108,11 @@ static void drop_empty_sites(struct run *run, GHashTable *shares)
 {
     FOR_EACH (struct op, op, run->ops)
         for (unsigned i = 0; i < op->details->len; i++)
-            find_or_add(shares, g_array_index(op->details, struct op_detail, i).site,
-                        sizeof(struct share));
+            map_slot(shares, g_array_index(op->details, struct op_detail, i).site,
+                     sizeof(struct share));
     for (unsigned i = run->sites->len; i-- > 0;) {
         const struct site *site = run->sites->pdata[i];
-        if (site->weight <= 0 && !(site->calls > 0) && !g_hash_table_contains(shares, site))
+        if (site->seconds <= 0 && !(site->calls > 0) && !g_hash_table_contains(shares, site))
             g_ptr_array_remove_index_fast(run->sites, i);
     }
 }
@@ -128,20 +121,20 @@ void run_keep_window(struct run *run, double from, double to)
 {
     from = CLAMP(from, 0, run->elapsed);
     to = CLAMP(to, from, run->elapsed);
-    g_autoptr(GHashTable) shares = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GHashTable) threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) shares = map_create();
+    g_autoptr(GHashTable) threads = map_create();
     clip_events(run, from, to, shares);
 
     static const struct share nothing;
     FOR_EACH (struct site, site, run->sites) {
-        struct thread_share *of_thread = find_or_add(threads, site->thread, sizeof *of_thread);
+        struct thread_share *of_thread = map_slot(threads, site->thread, sizeof *of_thread);
         const struct share *share = g_hash_table_lookup(shares, site) ?: &nothing;
         of_thread->sampled_scale = 1;
         of_thread->seconds[site->state] += share->seconds;
-        of_thread->eventless[site->state] += is_eventless(site) ? site->weight : 0;
+        of_thread->eventless[site->state] += is_eventless(site) ? site->seconds : 0;
     }
     FOR_EACH (struct thread, thread, run->threads)
-        narrow_thread(thread, find_or_add(threads, thread, sizeof(struct thread_share)), from, to,
+        narrow_thread(thread, map_slot(threads, thread, sizeof(struct thread_share)), from, to,
                       !run->imported);
     FOR_EACH (struct site, site, run->sites)
         narrow_site(site, g_hash_table_lookup(shares, site) ?: &nothing,

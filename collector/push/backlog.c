@@ -33,7 +33,7 @@ static void totals_destroy(void *data)
 static struct site *totals_add(struct totals *totals, const struct site *site, double weight)
 {
     struct site part = {
-        .state = site->state, .stack = site->stack, .labels = site->labels, .weight = weight};
+        .state = site->state, .stack = site->stack, .labels = site->labels, .seconds = weight};
     return site_set_add(totals->set, totals->run, &part);
 }
 
@@ -81,13 +81,14 @@ static void collect_run(GPtrArray *batches, struct totals *settled, const struct
 {
     struct totals *now = totals_create();
     FOR_EACH (struct site, site, run->sites)
-        totals_add(now, site, profile_is_in_seconds(profile) ? site->weight * 1e9 : site->weight);
+        totals_add(now, site,
+                   profile_weight(profile, site) * (profile_is_in_seconds(profile) ? 1e9 : 1));
     g_ptr_array_sort(now->run->sites, by_state_and_labels);
 
     struct batch model = describe_run(profile, run, settled->run->elapsed), *batch = NULL;
     FOR_EACH (struct site, site, now->run->sites) {
-        double *count = &totals_add(settled, site, 0)->weight;
-        struct increment increment = {site->stack, round(site->weight - *count), count};
+        double *count = &totals_add(settled, site, 0)->seconds;
+        struct increment increment = {site->stack, round(site->seconds - *count), count};
         if (increment.weight <= 0)
             continue;
         if (!batch || batch->state != site->state || batch->labels != site->labels) {

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/format.h"
-#include "cli/notice.h"
+#include "base/notice.h"
 #include "push/watch.h"
 
 #include <string.h>
@@ -19,10 +19,9 @@ struct progress {
 
 static void tell_of_input(struct progress *progress, const struct profile *profile)
 {
-    static const char *const expected[] = {"filtered", "imported", "incomplete", NULL};
     FOR_EACH (struct warning, warning, profile->warnings)
-        if (!g_strv_contains(expected, warning->code) &&
-            g_hash_table_add(progress->codes_told, (void *)warning->code))
+        if (warning_level(warning->code) != LEVEL_EXPECTED && warning->code != WARNING_INCOMPLETE &&
+            g_hash_table_add(progress->codes_told, (void *)warning_name(warning->code)))
             notice("%s", warning->message);
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/each.h"
 #include "base/name.h"
+#include "export/pprof.h"
 #include "model/labels.h"
-#include "output/pprof.h"
 #include "push/series_name.h"
 
 #include <math.h>
@@ -53,7 +53,8 @@ static void note_refusal(struct shipment *shipment)
         "%s of %s: %s%s", state_name(shipment->batch->state), shipment->parcel.series,
         pyroscope->reason,
         shipment->is_untimely ? "; servers take only the last hour by default, so try --now" : "");
-    warnings_add(pyroscope->warnings, "refused", "The server refused %s.", pyroscope->refusal);
+    warnings_add(pyroscope->warnings, WARNING_REFUSED, "The server refused %s.",
+                 pyroscope->refusal);
 }
 
 /* DELIVERY_TOO_LARGE with `*asked` false if it was not even sent. */

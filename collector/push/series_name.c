@@ -32,7 +32,7 @@ const char *series_name(const char *service, const char *labels, GPtrArray *warn
         if (!value || !*value)
             continue;
         if (keys->len == MOST_LABELS || g_ptr_array_find(keys, key, NULL)) {
-            warnings_add(warnings, "labels",
+            warnings_add(warnings, WARNING_LABELS,
                          "The label %s is left out: a series takes %d, with different keys.", key,
                          MOST_LABELS);
             continue;

@@ -37,16 +37,16 @@ void seal_file_load(const char *directory, GHashTable *answers, GPtrArray *warni
     enum seal_state state;
     int cause = read_seal(path, answers, &state);
     if (cause)
-        warnings_add(warnings, "symbols",
+        warnings_add(warnings, WARNING_SYMBOLS,
                      "%s cannot be read (%s), so names come from the binaries.", path,
                      g_strerror(cause));
     else if (state == SEAL_NEWER)
         warnings_add(
-            warnings, "symbols",
+            warnings, WARNING_SYMBOLS,
             "A newer shiftprof wrote %s, so names come from the binaries. Upgrade to use it.",
             path);
     else if (state == SEAL_DAMAGED)
-        warnings_add(warnings, "damaged",
+        warnings_add(warnings, WARNING_DAMAGED,
                      "%s is damaged, so names come from the binaries. Where those are, repair it "
                      "with: shiftprof seal %s",
                      path, directory);

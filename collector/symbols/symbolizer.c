@@ -113,7 +113,7 @@ static struct binary *binary_of(struct module *module)
     module->looked_for_binary = true;
     module->binary = binary_open(module->symbolizer->directory, &module->identity);
     if (!module->binary && strcmp(module->path, "[vdso]") != 0)
-        warnings_add(module->symbolizer->warnings, "symbols",
+        warnings_add(module->symbolizer->warnings, WARNING_SYMBOLS,
                      "%s is missing or is not the build that was recorded, so its code is named by "
                      "offset. Where that build is, run: shiftprof seal %s",
                      module->path, module->symbolizer->directory);
@@ -130,7 +130,7 @@ static void give_caveat(struct module *module)
     if (!caveat || !caveat->count)
         return;
     module->gave_caveat = true;
-    warnings_add(module->symbolizer->warnings, "symbols",
+    warnings_add(module->symbolizer->warnings, WARNING_SYMBOLS,
                  "Functions that were inlined in %s count as their callers, because %s.",
                  module->path, caveat->items[0].name);
 }
@@ -185,7 +185,7 @@ static struct frame place_in(const struct module *module, uint64_t address)
 /* The agent's insides are nothing to the user: however deep they go, they are one frame. */
 static const struct stack *push_agent(const struct stack *caller)
 {
-    const struct stack *stack = stack_push_name(caller, "[shiftprof]", true);
+    const struct stack *stack = stack_push_name(caller, MARKER_AGENT, true);
     return caller && caller->frame == stack->frame ? caller : stack;
 }
 

@@ -34,7 +34,7 @@ checksums() {
     shiftprof report --json --html page.html run >report.json
     # shellcheck disable=SC2016 # jq's variable
     content_of page.html | holds '(.states | map(.name) | index("idle")) as $idle | .sides[0]
-        | (.ledger.states[$idle] - $json[0].ledger.idle | fabs < 1e-5)
+        | (.ledger[$idle] - $json[0].ledger.idle | fabs < 1e-5)
         and .timeline.lanes[0].percents[$idle] != null' --slurpfile json report.json
 }
 

@@ -21,7 +21,7 @@ static void check_ledgers(const struct run *run)
         g_assert_cmpfloat(fabs(sum - thread->lifetime), <=, 1e-6 * MAX(thread->lifetime, 1));
     }
     FOR_EACH (struct site, site, run->sites)
-        g_assert_true(site->stack && isfinite(site->weight) && site->weight >= 0);
+        g_assert_true(site->stack && isfinite(site->seconds) && site->seconds >= 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,11 +1,11 @@
 #include "importing.h"
 
-#include "analysis/breakdown.h"
 #include "base/each.h"
+#include "compare/breakdown.h"
+#include "export/pprof.h"
 #include "input/import/content.h"
 #include "input/import/import.h"
 #include "input/import/pprof.h"
-#include "output/pprof.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ static void check_profile(const struct profile *profile)
 {
     const struct run *run = profile->runs->pdata[0];
     FOR_EACH (struct site, site, run->sites)
-        g_assert_true(site->stack && isfinite(site->weight) &&
+        g_assert_true(site->stack && isfinite(site->seconds) &&
                       g_utf8_validate(site->stack->frame->function, -1, NULL));
     breakdown_destroy(
         breakdown_create(profile, profile, &(struct breakdown_options){.detail = DETAIL_CALLS}));

@@ -74,7 +74,10 @@ const assertNear = (actual, expected) =>
 test(
     "an imported pair has no ledger, timeline or runs to plot",
     withReport(DIFF, async (page) => {
-        assert.equal(await sectionIds(page), "outcome shift flame functions provenance");
+        assert.equal(
+            await sectionIds(page),
+            "outcome shift flame functions shrank grew provenance",
+        );
         assert.equal(await page.locator(".run").count(), 0);
     }),
 );
@@ -248,7 +251,7 @@ const deep = writeLines("deep.folded", [
 test(
     "one side, with a very deep stack",
     withReport(["report", deep], async (page) => {
-        assert.equal(await sectionIds(page), "outcome spots flame functions provenance");
+        assert.equal(await sectionIds(page), "outcome hotspots flame functions");
         await choose(page, "Reversed");
         assert.equal((await press(page, "ArrowDown")).name, "f899");
     }),

@@ -77,7 +77,8 @@ static void print_result(const struct session *session, const GPtrArray *warning
                                                 "file", frame->file, "line", frame->line, "inlined",
                                                 frame->inlined, "runtime", frame->runtime));
     FOR_EACH (struct warning, warning, warnings)
-        json_array_append_new(messages, json_sprintf("%s: %s", warning->code, warning->message));
+        json_array_append_new(
+            messages, json_sprintf("%s: %s", warning_name(warning->code), warning->message));
     json_t *result =
         json_pack("{so ss? so so}", "frames", frames, "own", stack_function(session->stack),
                   "answers", session->answers, "warnings", messages);

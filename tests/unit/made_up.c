@@ -55,7 +55,7 @@ struct site *made_up_site(struct run *run, struct thread *thread, enum state sta
         .state = state,
         .thread = thread,
         .stack = made_up_stack(path),
-        .weight = seconds,
+        .seconds = seconds,
         .samples = sampled ? round(seconds / MADE_UP_SAMPLE_PERIOD) : NAN,
         .calls = NAN,
         .on_cpu = sampled ? seconds : 0,

@@ -1,13 +1,15 @@
 #include "sides.h"
 
-#include "output/diff.h"
+#include "classify/classify.h"
+#include "render/terminal.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 
 struct pair *pair_create(void)
 {
     struct pair pair = {profile_create("a"), profile_create("b"),
-                        .options.outcome.min_effect = OUTCOME_DEFAULT_MIN_EFFECT};
+                        .options.outcome.min_effect = DEFAULT_MIN_EFFECT};
     return g_memdup2(&pair, sizeof pair);
 }
 
@@ -17,7 +19,7 @@ void pair_destroy(struct pair *pair)
     experiment_destroy(pair->experiment);
     profile_destroy(pair->a);
     profile_destroy(pair->b);
-    free(pair->text);
+    g_free(pair->text);
     g_free(pair);
 }
 
@@ -68,6 +70,7 @@ struct site *site_at(const struct run *run, unsigned index)
 const struct comparison *pair_compare(struct pair *pair)
 {
     comparison_destroy(pair->comparison);
+    classify(pair->a, pair->b);
     pair->comparison = comparison_create(pair->a, pair->b, pair->experiment, &pair->options);
     return pair->comparison;
 }
@@ -75,8 +78,8 @@ const struct comparison *pair_compare(struct pair *pair)
 static void list_findings(GString *list, char sign, const GPtrArray *findings)
 {
     FOR_EACH (struct finding, finding, findings)
-        g_string_append_printf(list, "%c%s:%s ", sign, state_name(finding->spot.place.state),
-                               finding->spot.place.function);
+        g_string_append_printf(list, "%c%s:%s ", sign, state_name(finding->hotspot.state),
+                               finding->hotspot.function);
 }
 
 const char *pair_findings(struct pair *pair)
@@ -93,16 +96,14 @@ const char *pair_warnings(struct pair *pair)
     const GPtrArray *warnings = pair_compare(pair)->warnings;
     g_autoptr(GString) list = g_string_new(NULL);
     FOR_EACH (struct warning, warning, warnings)
-        g_string_append_printf(list, "%s ", warning->code);
+        g_string_append_printf(list, "%s ", warning_name(warning->code));
     return name_intern(g_strchomp(list->str));
 }
 
 const char *pair_screen(struct pair *pair)
 {
-    size_t length;
-    free(pair->text);
-    struct terminal terminal = {.out = open_memstream(&pair->text, &length)};
-    diff_print_first_screen(pair_compare(pair), &terminal);
-    fclose(terminal.out);
-    return pair->text;
+    g_autoptr(GPtrArray) document = report_comparison(pair_compare(pair), terminal_height);
+    g_ptr_array_set_size(document, 2);
+    g_free(pair->text);
+    return pair->text = terminal_text(document, false);
 }

@@ -4,9 +4,9 @@
 #include "made_up.h"
 #include "testing.h"
 
-#include "analysis/comparison.h"
 #include "base/each.h"
 #include "base/name.h"
+#include "compare/comparison.h"
 
 struct pair {
     struct profile *a, *b;
@@ -24,7 +24,7 @@ void pair_destroy(struct pair *pair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pair, pair_destroy)
 
 /* Adds a run from lines of "THREAD STATE PATH SECONDS". Threads whose names differ only by a number
- * share a role, and "main" is the process's first. The run lasts as long as its longest thread. */
+ * share a pool, and "main" is the process's first. The run lasts as long as its longest thread. */
 struct run *run_from_text(struct profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The site that line `index` made. */

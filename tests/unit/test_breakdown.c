@@ -1,8 +1,8 @@
 #include "made_up.h"
 #include "testing.h"
 
-#include "analysis/breakdown.h"
 #include "base/each.h"
+#include "compare/breakdown.h"
 
 /* Adds a run in which `parse` and `store` take these seconds of CPU. */
 static struct run *add_run(struct profile *profile, double parse, double store)
@@ -22,12 +22,12 @@ static const struct row *find(const GPtrArray *rows, const char *name)
     return NULL;
 }
 
-static struct figure self_of(const struct profile *a, const struct profile *b, bool relative,
-                             const char *function)
+static struct sum self_of(const struct profile *a, const struct profile *b, bool relative,
+                          const char *function)
 {
     g_autoptr(Breakdown) breakdown =
         breakdown_create(a, b, &(struct breakdown_options){.relative = relative});
-    return find(breakdown->functions, function)->figures[EXTENT_SELF];
+    return find(breakdown->functions, function)->sums[EXTENT_SELF];
 }
 
 TEST(recursion_counts_once)
@@ -40,13 +40,13 @@ TEST(recursion_counts_once)
         breakdown_create(profile, NULL, &(struct breakdown_options){.detail = DETAIL_CALLS});
 
     const struct row *walk = find(breakdown->functions, "walk");
-    const struct figure *total = &walk->figures[EXTENT_TOTAL];
-    assert_near(walk->figures[EXTENT_SELF].value[SIDE_A], 1, 0);
-    assert_near(walk->figures[EXTENT_SELF].share[SIDE_A], 0.25, 0);
+    const struct sum *total = &walk->sums[EXTENT_TOTAL];
+    assert_near(walk->sums[EXTENT_SELF].value[SIDE_A], 1, 0);
+    assert_near(walk->sums[EXTENT_SELF].share[SIDE_A], 0.25, 0);
     assert_near(total->value[SIDE_A], 4, 0);
     assert_true(total->state == STATE_FSYNC && total->state_share == 0.75);
-    assert_near(find(walk->parts[ROW_CALLER], "walk")->figures[EXTENT_TOTAL].value[SIDE_A], 4, 0);
-    assert_near(find(walk->parts[ROW_CALLEE], "fsync")->figures[EXTENT_TOTAL].value[SIDE_A], 3, 0);
+    assert_near(find(walk->parts[ROW_CALLER], "walk")->sums[EXTENT_TOTAL].value[SIDE_A], 4, 0);
+    assert_near(find(walk->parts[ROW_CALLEE], "fsync")->sums[EXTENT_TOTAL].value[SIDE_A], 3, 0);
     assert_ptr_equal(breakdown->functions->pdata[0], find(breakdown->functions, "fsync"));
 }
 
@@ -80,8 +80,12 @@ TEST(repetitions_go_by_their_spread)
 {
     g_autoptr(Profile) a = profile_create("a"), b = profile_create("b");
     for (unsigned i = 0; i < 6; i++) {
-        add_run(a, 4 + 0.01 * i, i % 2 ? 2 : 6);
-        add_run(b, 5 + 0.01 * i, i % 2 ? 3 : 7);
+        struct run *runs[] = {add_run(a, 4 + 0.01 * i, i % 2 ? 2 : 6),
+                              add_run(b, 5 + 0.01 * i, i % 2 ? 6 : 3)};
+        FOR_EACH_SIDE (side) {
+            made_up_site(runs[side], NULL, STATE_CPU, "main;steady", 100);
+            runs[side]->started = 2 * i + side;
+        }
     }
     assert_int_equal(self_of(a, b, false, "parse").mark, MARK_BEYOND_NOISE);
     assert_int_equal(self_of(a, b, false, "store").mark, MARK_NOISE);
@@ -92,7 +96,7 @@ TEST(shares_ignore_a_common_factor)
     g_autoptr(Profile) a = profile_create("a"), b = profile_create("b");
     add_run(a, 1, 3);
     add_run(b, 3, 9);
-    struct figure figure = self_of(a, b, true, "store");
+    struct sum figure = self_of(a, b, true, "store");
     assert_near(figure.change, 0, 1e-12);
     assert_int_equal(figure.mark, MARK_NOISE);
 }
@@ -104,6 +108,7 @@ TEST(known_work_is_the_basis_and_ranges_go_by_the_second)
     add_run(b, 1, 3)->work = 40;
     assert_near(self_of(a, b, false, "parse").change, 0.025 - 0.1, 1e-12);
     a->ranged = true;
+    ((struct run *)a->runs->pdata[0])->work = NAN;
     assert_near(self_of(a, b, false, "parse").change, 0.25 - 0.5, 1e-12);
 }
 

@@ -3,9 +3,9 @@
 #include "made_up.h"
 #include "testing.h"
 
-#include "analysis/comparison.h"
 #include "base/each.h"
 #include "base/name.h"
+#include "compare/comparison.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -114,13 +114,13 @@ static void count_trial(struct rates *rates, const struct comparison *comparison
         share * (outcome->verdict == VERDICT_FASTER || outcome->verdict == VERDICT_SLOWER);
     rates->covered += share * (outcome->low <= truth && truth <= outcome->high);
     FOR_EACH (struct finding, finding, findings->grew)
-        if (finding->spot.place.function == name_printf("f%d", CHANGED_FUNCTION))
+        if (finding->hotspot.function == name_printf("f%d", CHANGED_FUNCTION))
             rates->found_function += share;
 }
 
 static struct rates simulate(struct design design, struct effect effect, unsigned trials)
 {
-    struct comparison_options options = {.outcome.min_effect = OUTCOME_DEFAULT_MIN_EFFECT};
+    struct comparison_options options = {.outcome.min_effect = DEFAULT_MIN_EFFECT};
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     struct rates rates = {0};
     for (unsigned trial = 0; trial < trials; trial++) {
@@ -142,8 +142,6 @@ static struct rates simulate(struct design design, struct effect effect, unsigne
 
 static const struct design designs[] = {{1, true},  {3, true},  {5, true},  {10, true},
                                         {30, true}, {3, false}, {5, false}, {10, false}};
-
-#define assert_at_most(rate, limit) assert_near(fmax(rate, limit), limit, 0)
 
 TEST(identical_sides_seldom_differ)
 {

@@ -1,13 +1,13 @@
 #include "made_up.h"
 #include "testing.h"
 
-#include "analysis/filter.h"
-#include "analysis/grouping.h"
-#include "analysis/paths.h"
-#include "analysis/range.h"
+#include "aggregate/paths.h"
 #include "base/each.h"
 #include "base/name.h"
-#include "output/folded.h"
+#include "export/folded.h"
+#include "select/filter.h"
+#include "select/grouping.h"
+#include "select/range.h"
 
 static struct site *add_site(struct run *run, struct thread *thread, enum state state,
                              const char *path, double seconds, const char *labels)
@@ -61,8 +61,8 @@ static void assert_consistent(const struct run *run)
     FOR_EACH (struct thread, thread, run->threads)
         lifetimes += thread->lifetime;
     FOR_EACH (struct site, site, run->sites) {
-        ledger[site->state] -= site->weight;
-        lifetimes -= site->weight;
+        ledger[site->state] -= site->seconds;
+        lifetimes -= site->seconds;
         assert_true(g_ptr_array_find(run->threads, site->thread, NULL));
         assert_true(!site->peer_thread || g_ptr_array_find(run->threads, site->peer_thread, NULL));
     }
@@ -115,7 +115,7 @@ TEST(states_are_listed_or_taken_away)
     assert_true(filter_parse_states("mutex,fsync", &states, NULL));
     assert_int_equal(states, 1U << STATE_LOCK | 1U << STATE_FSYNC);
     assert_true(filter_parse_states("-idle,-wait", &states, NULL));
-    assert_int_equal(states, ALL_STATES & ~(1U << STATE_IDLE | 1U << STATE_WAIT));
+    assert_int_equal(states, STATES_ALL & ~(1U << STATE_IDLE | 1U << STATE_WAIT));
     assert_false(filter_parse_states("-all", &states, NULL));
     g_autoptr(GError) error = NULL;
     assert_false(filter_parse_states("fsnyc", &states, &error));

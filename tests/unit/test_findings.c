@@ -100,9 +100,9 @@ TEST(a_wrapper_does_not_hide_a_shift_between_its_callers)
     run_from_text(pair->a, TWO_LOCKS, 1.0, 0.0);
     run_from_text(pair->b, TWO_LOCKS, 0.0, 1.0);
     assert_string_equal(pair_findings(pair), "-lock:Mutex::Lock +lock:Mutex::Lock");
-    const struct spot *grew = &first(pair->comparison->findings.grew)->spot;
-    assert_string_equal(spot_main_part(grew, ASPECT_CALLER, 1), "insert");
-    assert_true(stack_contains(grew->place.stack, name_intern("insert")));
+    const struct hotspot *grew = &first(pair->comparison->findings.grew)->hotspot;
+    assert_string_equal(hotspot_main_part(grew, ASPECT_CALLER, 1), "insert");
+    assert_true(stack_contains(grew->stack, name_intern("insert")));
 }
 
 TEST(a_shared_function_is_narrowed_to_the_caller_that_changed)
@@ -113,9 +113,9 @@ TEST(a_shared_function_is_narrowed_to_the_caller_that_changed)
     run_from_text(pair->b,
                   "main cpu main;parse;hash 0.1\nmain cpu main;store;hash 3\nmain cpu main 1");
     assert_string_equal(pair_findings(pair), "-cpu:hash");
-    const struct spot *shrank = &first(pair->comparison->findings.shrank)->spot;
+    const struct hotspot *shrank = &first(pair->comparison->findings.shrank)->hotspot;
     assert_near(shrank->amount[SIDE_A].weight, 2, 1e-9);
-    assert_string_equal(spot_main_part(shrank, ASPECT_CALLER, 1), "parse");
+    assert_string_equal(hotspot_main_part(shrank, ASPECT_CALLER, 1), "parse");
 }
 
 TEST(callers_shares_of_a_change_never_exceed_the_whole)
@@ -125,7 +125,7 @@ TEST(callers_shares_of_a_change_never_exceed_the_whole)
                   "main fsync main;f;libdb+0x10;fsync 1\nmain fsync main;g;libdb+0x10;fsync 1");
     run_from_text(pair->b, "main fsync main;h;libdb+0x10;fsync 0.4");
     assert_string_equal(pair_findings(pair), "-fsync:libdb+0x10");
-    const GArray *callers = first(pair->comparison->findings.shrank)->spot.parts[ASPECT_CALLER];
+    const GArray *callers = first(pair->comparison->findings.shrank)->hotspot.parts[ASPECT_CALLER];
     assert_near(g_array_index(callers, struct part, 0).share, 0.5, 1e-9);
 }
 
@@ -282,7 +282,7 @@ TEST(an_imported_profiles_length_is_not_taken_for_speed)
     ((struct run *)pair->a->runs->pdata[0])->elapsed = 60;
     ((struct run *)pair->b->runs->pdata[0])->elapsed = 30;
     assert_contains(pair_screen(pair), "Length of the profile: 60.0 s → 30.0 s (-50%).");
-    assert_true(isnan(pair->comparison->amdahl_change));
+    assert_true(isnan(pair->comparison->explanation.amdahl_change));
 }
 
 TEST(without_sample_counts_no_significance_is_claimed)

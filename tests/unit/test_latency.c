@@ -1,6 +1,6 @@
 #include "sides.h"
 
-#include "output/spot_words.h"
+#include "report/words.h"
 
 static void add_detail(struct op *op, struct site *site, double latency, double seconds)
 {
@@ -65,7 +65,8 @@ TEST(a_percentile_can_be_the_outcome)
         add_requests(pair->a, 0.008 + 0.0002 * i)->started = 2 * i;
         add_requests(pair->b, 0.002)->started = 2 * i + 1;
     }
-    pair->options.outcome.metric = (struct metric){name_intern("request"), STATISTIC_P99};
+    pair->options.outcome.metric =
+        (struct metric){METRIC_LATENCY, name_intern("request"), STATISTIC_P99};
     assert_contains(pair_screen(pair), "Latency of request, p99");
     assert_int_equal(pair->comparison->outcome.verdict, VERDICT_FASTER);
     const struct op_change *change = pair->comparison->ops->pdata[0];

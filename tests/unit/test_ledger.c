@@ -1,4 +1,4 @@
-/* Closing a thread's account, and narrowing it to a window, on made-up readings. */
+/* Closing a thread's aggregate, and narrowing it to a window, on made-up readings. */
 #include "testing.h"
 
 #include "base/each.h"
@@ -45,7 +45,7 @@ static struct site *add_site(struct thread_reading *reading, enum state state, d
     struct site site = {.state = state,
                         .thread = reading->thread,
                         .stack = stack_push_name(NULL, "f", false),
-                        .weight = seconds,
+                        .seconds = seconds,
                         .on_cpu = on_cpu,
                         .samples = state_is_timed(state) ? 1 : seconds / period};
     struct site *added = run_add_site(run, &site);
@@ -62,7 +62,7 @@ static double seconds_at(const char *function)
 {
     double seconds = 0;
     FOR_EACH (struct site, site, run->sites)
-        seconds += site->stack->frame->function == name_intern(function) ? site->weight : 0;
+        seconds += site->stack->frame->function == name_intern(function) ? site->seconds : 0;
     return seconds;
 }
 
@@ -86,7 +86,7 @@ TEST(sampling_error_is_not_shown_as_unexplained_time)
     struct site *cpu = add_samples(reading, STATE_CPU, 3.95);
     ledger_close(run, readings, warnings);
     assert_near(reading->thread->ledger[STATE_OTHER], 0, 1e-9);
-    assert_near(cpu->weight, 4, 1e-9);
+    assert_near(cpu->seconds, 4, 1e-9);
 }
 
 TEST(the_run_queue_gets_only_what_is_left)
@@ -107,7 +107,7 @@ TEST(the_allocator_gets_unexplained_time_only_as_far_as_its_slow_calls_go)
     add_samples(quiet, STATE_ALLOCATOR, 6);
     ledger_close(run, readings, warnings);
     assert_near(contended->thread->ledger[STATE_ALLOCATOR], 10, 1e-9);
-    assert_near(site->weight, 10, 1e-9);
+    assert_near(site->seconds, 10, 1e-9);
     assert_near(site->on_cpu, 6, 1e-9);
     assert_near(quiet->thread->ledger[STATE_OTHER], 4, 1e-9);
 }
@@ -141,7 +141,7 @@ TEST(more_time_than_a_thread_lived_is_a_warning)
     add_site(add_thread(10, 0), STATE_IO, 12, 0);
     ledger_close(run, readings, warnings);
     assert_int_equal(warnings->len, 1);
-    assert_string_equal(((struct warning *)warnings->pdata[0])->code, "over_accounted");
+    assert_int_equal(((struct warning *)warnings->pdata[0])->code, WARNING_OVER_ACCOUNTED);
 }
 
 TEST(a_window_clips_events_and_shares_out_the_rest)

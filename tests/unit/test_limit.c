@@ -1,11 +1,23 @@
 #include "testing.h"
 
 #include "base/name.h"
+#include "classify/classify.h"
 #include "made_up_load.h"
-#include "output/limit_json.h"
-#include "output/limit_text.h"
+#include "render/json/limit.h"
+#include "render/terminal.h"
+#include "report/sections.h"
 
-#include <stdlib.h>
+static struct limit_analysis *analyse(struct profile *profile)
+{
+    classify(profile, NULL);
+    return limit_analyse(profile);
+}
+
+static struct limit limit_find(struct profile *profile)
+{
+    g_autoptr(LimitAnalysis) analysis = analyse(profile);
+    return analysis->limit;
+}
 
 #define assert_limit(profile, wanted_kind, wanted_name)                                            \
     do {                                                                                           \
@@ -15,22 +27,23 @@
     } while (0)
 
 /* The summary and details of one profile, or the shift between two, as one line. */
-static const char *text_of(const struct profile *before, const struct profile *profile)
+static const char *text_of(struct profile *before, struct profile *profile)
 {
-    char *text = NULL;
-    size_t size = 0;
-    struct terminal terminal = {.out = open_memstream(&text, &size)};
-    g_autoptr(LimitAnalysis) analysis = limit_analyse(profile);
+    g_autoptr(GPtrArray) document = document_create();
+    struct section *section = document_add_section(document, "limit", NULL, NULL);
+    g_autoptr(LimitAnalysis) analysis = analyse(profile);
     if (before) {
-        g_autoptr(LimitAnalysis) earlier = limit_analyse(before);
-        limit_text_shift(&terminal, earlier, analysis, limit_amdahl_change(earlier, 0.75), -0.05);
+        g_autoptr(LimitAnalysis) earlier = analyse(before);
+        add_limit_change(section,
+                         &(struct comparison){.sides = {{.limit = earlier}, {.limit = analysis}},
+                                              .explanation.amdahl_change = -0.4,
+                                              .outcome.change = -0.05});
     } else {
-        limit_text_summary(&terminal, analysis);
-        limit_text_details(&terminal, "Resources", analysis);
+        add_limit(section, analysis);
+        resources_section(document, "Resources", analysis);
     }
-    fclose(terminal.out);
+    g_autofree char *text = terminal_text(document, false);
     g_auto(GStrv) lines = g_regex_split_simple("\\s+", text, 0, 0);
-    free(text);
     g_autofree char *joined = g_strjoinv(" ", lines);
     return name_intern(joined);
 }
@@ -138,7 +151,7 @@ TEST(a_chain_passes_through_threads_that_wait_themselves)
         made_up_woken(run, stages[i], "stage;push", stages[i + 1], 0.8);
     }
     made_up_site(run, stages[2], STATE_CPU, "stage;heavy", 1);
-    g_autoptr(LimitAnalysis) analysis = limit_analyse(profile);
+    g_autoptr(LimitAnalysis) analysis = analyse(profile);
     json_t *json = limit_json(analysis);
     const json_t *chain = json_object_get(json, "chain");
     assert_int_equal(json_array_size(chain), 2);
@@ -169,10 +182,10 @@ TEST(a_wait_for_a_busy_thread_holds_work_up_and_a_parked_pool_does_not)
         spare = made_up_woken(run, made_up_thread(run, "spare"), "idler;pop", boss, 1);
     struct site *parked = made_up_woken(run, made_up_thread(run, "reaper"), "reap", boss, 1);
     parked->calls = 1;
-    g_autoptr(LimitAnalysis) analysis = limit_analyse(profile);
-    assert_true(limit_wait_holds_up(analysis, starved));
-    assert_false(limit_wait_holds_up(analysis, spare));
-    assert_false(limit_wait_holds_up(analysis, parked));
+    classify(profile, NULL);
+    assert_false(starved->is_parked);
+    assert_true(spare->is_parked);
+    assert_true(parked->is_parked);
 }
 
 TEST(a_server_that_waits_for_clients_is_limited_outside)
@@ -184,8 +197,8 @@ TEST(a_server_that_waits_for_clients_is_limited_outside)
     made_up_site(run, worker, STATE_CPU, "work;serve", 0.3);
     const struct site *unfed = made_up_woken(run, worker, "work;pop", acceptor, 0.7);
     assert_limit(profile, LIMIT_OUTSIDE, "a client, a pipe or the network");
-    g_autoptr(LimitAnalysis) analysis = limit_analyse(profile);
-    assert_false(limit_wait_holds_up(analysis, unfed));
+    classify(profile, NULL);
+    assert_true(unfed->is_parked);
 }
 
 TEST(a_program_that_sleeps_is_limited_by_a_timer)
@@ -247,7 +260,7 @@ TEST(a_diff_says_that_the_limit_moved_and_what_amdahl_promised)
     const char *text = text_of(before, after);
     assert_contains(text, "The limit moved, and is now thread indexer");
     assert_contains(text, "Before, the limit was thread main");
-    assert_contains(text, "promised 38% less time; measured: 5% less");
+    assert_contains(text, "promised 40% less time; measured: 5% less");
     assert_contains(text_of(after, after), "Limit, as before: thread indexer");
 }
 

@@ -1,6 +1,6 @@
 #include "sides.h"
 
-#include "output/story.h"
+#include "report/words.h"
 
 static const char *moves_between(const char *before, const char *after, const char *findings)
 {
@@ -10,7 +10,7 @@ static const char *moves_between(const char *before, const char *after, const ch
     assert_string_equal(pair_findings(pair), findings);
     g_autoptr(GString) list = g_string_new(NULL);
     FOR_EACH (struct move, move, pair->comparison->moves)
-        g_string_append_printf(list, "%s%s", list->len ? "; " : "", story_move(move));
+        g_string_append_printf(list, "%s%s", list->len ? "; " : "", words_move(move));
     return name_intern(list->str);
 }
 

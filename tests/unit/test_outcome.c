@@ -1,19 +1,19 @@
 #include "sides.h"
 
-#include "analysis/series.h"
-#include "analysis/student.h"
+#include "stats/series.h"
+#include "stats/student.h"
 
 TEST(student_agrees_with_published_tables)
 {
     static const struct {
-        double freedom, chance, critical;
+        double dof, alpha, critical;
     } table[] = {
         {1, 0.05, 12.706}, {2, 0.05, 4.303},   {5, 0.05, 2.571},        {10, 0.05, 2.228},
         {30, 0.05, 2.042}, {120, 0.05, 1.980}, {1, 0.01, 63.657},       {4, 0.01, 4.604},
         {9, 0.001, 4.781}, {20, 0.5, 0.687},   {INFINITY, 0.05, 1.960},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
-        assert_near(student_critical(table[i].chance, table[i].freedom), table[i].critical, 6e-4);
+        assert_near(student_critical(table[i].alpha, table[i].dof), table[i].critical, 6e-4);
     assert_near(student_tail(0, 7), 1, 1e-12);
 }
 
@@ -58,7 +58,7 @@ TEST(the_smallest_effect_can_be_a_time)
 {
     g_autoptr(Pair) pair = experiment_of("1 1 1", "1.1 1.101 1.099");
     pair->options.outcome =
-        (struct outcome_rules){.min_effect = 0.2, .min_effect_is_seconds = true};
+        (struct outcome_rules){.min_effect = 0.2, .min_effect_is_absolute = true};
     assert_int_equal(pair_compare(pair)->outcome.verdict, VERDICT_UNCHANGED);
     pair->options.outcome.min_effect = 0.05;
     assert_int_equal(pair_compare(pair)->outcome.verdict, VERDICT_SLOWER);

@@ -2,10 +2,10 @@
 #include "testing.h"
 
 #include "base/name.h"
+#include "export/pprof.h"
 #include "input/import/bounds.h"
 #include "input/import/content.h"
 #include "input/import/import.h"
-#include "output/pprof.h"
 
 static struct profile *import(GBytes *file, const char *column, GError **error)
 {
@@ -40,7 +40,7 @@ static const struct stack *push(const struct stack *caller, const char *function
                           address,
                           line,
                           inlined,
-                          false};
+                          .runtime = false};
     return stack_push(caller, frame_intern(&frame));
 }
 
@@ -63,7 +63,7 @@ TEST(a_wait_reads_back_as_it_was)
     const struct site *site = site_at(again, 0);
     assert_ptr_equal(site->stack, wait->stack);
     assert_true(site->state == STATE_LOCK && site->labels == wait->labels && site->op == wait->op);
-    assert_near(site->weight, wait->weight, 1e-12);
+    assert_near(site->seconds, wait->seconds, 1e-12);
     assert_true(site->calls == wait->calls && site->samples == wait->samples);
     assert_string_equal(site->lock->name, "store_mutex");
     assert_string_equal(stack_function(site->peer_stack), "compact");
@@ -78,7 +78,7 @@ TEST(weights_are_means_and_samples_are_totals)
     made_up_site(made_up_run(profile, 1), NULL, STATE_CPU, "main", 1);
     made_up_site(made_up_run(profile, 3), NULL, STATE_CPU, "main", 3);
     g_autoptr(Profile) again = round_trip(profile);
-    assert_near(site_at(again, 0)->weight, 2, 1e-9);
+    assert_near(site_at(again, 0)->seconds, 2, 1e-9);
     assert_near(site_at(again, 0)->samples, 4 / MADE_UP_SAMPLE_PERIOD, 0);
 }
 
@@ -89,7 +89,7 @@ TEST(counts_are_not_made_up)
     made_up_site(made_up_run(profile, 1), NULL, STATE_CPU, "main", 500)->samples = NAN;
     g_autoptr(Profile) again = round_trip(profile);
     assert_string_equal(again->unit, "cycles");
-    assert_true(site_at(again, 0)->weight == 500 && isnan(site_at(again, 0)->samples));
+    assert_true(site_at(again, 0)->imported == 500 && isnan(site_at(again, 0)->samples));
 }
 
 #define BYTES(literal) g_bytes_new_static(literal, sizeof(literal) - 1)
@@ -121,10 +121,10 @@ TEST(the_column_is_the_one_asked_for_or_the_default_or_the_last)
     g_autoptr(Profile) last = import(plain, NULL, NULL), named = import(with_default, NULL, NULL);
     g_autoptr(Profile) asked = import(with_default, "b", NULL);
     assert_string_equal(last->unit, "bytes");
-    assert_near(site_at(last, 0)->weight, 30, 0);
+    assert_near(site_at(last, 0)->imported, 30, 0);
     assert_string_equal(stack_function(site_at(last, 0)->stack), "f");
-    assert_near(site_at(named, 0)->weight, 0.003, 1e-12);
-    assert_near(site_at(asked, 0)->weight, 30, 0);
+    assert_near(site_at(named, 0)->seconds, 0.003, 1e-12);
+    assert_near(site_at(asked, 0)->imported, 30, 0);
 
     g_autoptr(GError) error = NULL;
     assert_null(import(plain, "c", &error));

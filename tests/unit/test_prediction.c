@@ -1,17 +1,19 @@
 #include "testing.h"
 
-#include "analysis/predict/blend.h"
-#include "analysis/prediction.h"
 #include "base/each.h"
 #include "base/name.h"
+#include "classify/classify.h"
 #include "made_up_load.h"
+#include "predict/blend.h"
+#include "predict/prediction.h"
 
-static struct prediction *faster(const struct profile *profile, const char *function, double cut)
+static struct prediction *faster(struct profile *profile, const char *function, double cut)
 {
+    classify(profile, NULL);
     return prediction_create(profile, &(struct speedup){name_intern(function), cut}, 1);
 }
 
-static double change_if(const struct profile *profile, const char *function, double cut)
+static double change_if(struct profile *profile, const char *function, double cut)
 {
     g_autoptr(Prediction) prediction = faster(profile, function, cut);
     assert_true(prediction->low <= prediction->change && prediction->change <= prediction->high);
@@ -20,12 +22,12 @@ static double change_if(const struct profile *profile, const char *function, dou
 
 static const char *first_code(const GPtrArray *warnings)
 {
-    return warnings->len ? ((const struct warning *)warnings->pdata[0])->code : "";
+    return warnings->len ? warning_name(((const struct warning *)warnings->pdata[0])->code) : "";
 }
 
 static struct site *dated(struct run *run, struct site *site, double start)
 {
-    struct event event = {site, start, site->weight, 1};
+    struct event event = {site, start, site->seconds, 1};
     g_array_append_val(run->events, event);
     return site;
 }
@@ -136,7 +138,7 @@ TEST(a_socket_call_that_does_not_block_is_ranked_and_one_that_does_is_not)
     struct thread *thread = made_up_thread(run, "app");
     struct site *reply = made_up_site(run, thread, STATE_IO, "main;reply;write", 0.4);
     reply->on_channel = true;
-    reply->on_cpu = reply->weight;
+    reply->on_cpu = reply->seconds;
     made_up_site(run, thread, STATE_IDLE, "main;next_event;epoll_wait", 0.6);
     struct targets targets = targets_worth_ranking(profile);
     assert_int_equal(targets.count, 1);
@@ -309,6 +311,7 @@ TEST(functions_are_ranked_by_gain_and_not_by_cpu_time)
                         "journal");
         made_up_lock_wait(run, writer, "write_all;commit", "journal", 0.45);
     }
+    classify(profile, NULL);
     g_autoptr(Ranking) ranking = ranking_create(profile);
     const struct ranked_function *best =
         &g_array_index(ranking->functions, struct ranked_function, 0);

@@ -1,7 +1,10 @@
 /* What the first screen says. */
 #include "sides.h"
 
-#include "output/diff.h"
+#include "base/text.h"
+#include "render/markdown.h"
+#include "render/terminal.h"
+#include "report/report.h"
 
 #define STORE                                                                                      \
     "main cpu main;parse %g\n"                                                                     \
@@ -13,6 +16,7 @@ static void add_store_run(struct profile *profile, double parse, double lock)
     struct run *run = run_from_text(profile, STORE, parse, lock);
     site_at(run, 2)->lock = made_up_lock(run, "store_mutex");
     site_at(run, 2)->peer_stack = made_up_stack("main;compact;Mutex::Unlock;_unlock");
+    made_up_site(run, NULL, STATE_CPU, "main;store;Mutex::Unlock;_unlock", 0);
 }
 
 /* The screen on one line, wherever it was wrapped. */
@@ -95,7 +99,7 @@ static struct pair *crowded_pair(void)
         struct site *site = made_up_site(run, run->threads->pdata[0], STATE_LOCK, path, 5);
         site->lock = made_up_lock(run, padding);
         site->peer_stack = site->stack;
-        warnings_add(pair->a->warnings, "damaged", "Block %d of a dump is damaged.", i);
+        warnings_add(pair->a->warnings, WARNING_DAMAGED, "Block %d of a dump is damaged.", i);
     }
     return pair;
 }
@@ -104,9 +108,9 @@ TEST(it_fits_the_terminal_however_much_there_is_to_say)
 {
     g_autoptr(Pair) pair = crowded_pair();
     g_auto(GStrv) lines = g_strsplit(pair_screen(pair), "\n", -1);
-    assert_in_range(g_strv_length(lines) - 1, 10, DIFF_FIRST_SCREEN_LINES);
+    assert_in_range(g_strv_length(lines) - 1, 10, FIRST_SCREEN_LINES);
     for (char **line = lines; *line; line++)
-        assert_in_range(text_width(*line), 0, TERMINAL_COLUMNS);
+        assert_in_range(text_width(*line), 0, 100);
     assert_contains(pair->text, "warnings below");
     assert_null(strchr(pair->text, '\033'));
 }
@@ -118,7 +122,8 @@ TEST(names_stay_text_in_markdown)
     run_from_text(pair->b, "main cpu main;<b>a|b 0.1");
     size_t length;
     FILE *out = open_memstream(&pair->text, &length);
-    diff_print_markdown(pair_compare(pair), out);
+    g_autoptr(GPtrArray) document = report_comparison(pair_compare(pair), terminal_height);
+    markdown_print(document, "inconclusive", out);
     fclose(out);
     assert_contains(pair->text, "| cpu | \\<b\\>a\\|b | 1.00 s | 100 ms |");
 }

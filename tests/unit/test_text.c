@@ -1,7 +1,8 @@
 #include "testing.h"
 
 #include "base/format.h"
-#include "output/table.h"
+#include "base/text.h"
+#include "render/terminal.h"
 
 TEST(durations_keep_three_digits_across_units)
 {
@@ -32,10 +33,8 @@ TEST(shares_are_never_rounded_to_all_or_none)
 
 TEST(width_counts_columns)
 {
-    struct terminal colour = {.colour = true};
     assert_int_equal(text_width("größe"), 5);
     assert_int_equal(text_width("日本"), 4);
-    assert_int_equal(text_width(terminal_styled(&colour, STYLE_WORSE, "sum")), 3);
 }
 
 TEST(long_names_lose_their_least_useful_parts)
@@ -49,21 +48,25 @@ TEST(long_names_lose_their_least_useful_parts)
 
 TEST(tables_and_paragraphs_fit_the_terminal)
 {
-    g_autofree char *text = NULL, *word = g_strnfill(60, 'w'), *name = g_strnfill(300, 'n');
-    size_t length;
-    struct terminal terminal = {.out = open_memstream(&text, &length)};
-    g_autoptr(Table) table = table_create("rln");
+    g_autofree char *word = g_strnfill(60, 'w'), *name = g_strnfill(300, 'n');
+    g_autoptr(GPtrArray) document = document_create();
+    struct section *section = document_add_section(document, "test", NULL, NULL);
+    struct block *table = section_add_table(section, "rln");
     table_add_row(table, "1", NULL, "short");
     table_add_row(table, "100", NULL, name);
-    table_print(table, &terminal);
-    terminal_paragraph(&terminal, 2, "%s %s", word, word);
-    fclose(terminal.out);
+    section_add_labelled(section, BLOCK_PARAGRAPH, STYLE_STRONG, word, word);
+    g_autofree char *text = terminal_text(document, false),
+                    *coloured = terminal_text(document, true);
+    g_autoptr(GRegex) escapes = g_regex_new("\033\\[\\d+m", 0, 0, NULL);
+    g_autofree char *stripped = g_regex_replace_literal(escapes, coloured, -1, 0, "", 0, NULL);
+    assert_string_not_equal(coloured, text);
+    assert_string_equal(stripped, text);
 
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     assert_string_equal(lines[0], "    1  short");
-    assert_int_equal(text_width(lines[1]), TERMINAL_COLUMNS);
-    assert_string_equal(lines[2], word);
-    assert_string_equal(lines[3] + 2, word);
+    assert_int_equal(text_width(lines[1]), 100);
+    assert_string_equal(lines[3], word);
+    assert_string_equal(lines[4] + 2, word);
 }
 
 int main(void)

@@ -1,7 +1,8 @@
+#include "classify/threads.h"
 #include "made_up.h"
 #include "testing.h"
 
-#include "analysis/timeline.h"
+#include "aggregate/timeline.h"
 
 static void add_event(struct run *run, const struct site *site, double start, double seconds,
                       unsigned count)
@@ -64,6 +65,7 @@ TEST(it_covers_only_what_a_wrapped_ring_kept)
     add_event(run, site, 1, 2, 1);
     add_event(run, site, 7, 1.5, 1);
     add_event(run, site, 9.75, 1, 1);
+    threads_classify(run);
     g_autoptr(Timeline) timeline = timeline_create(run, 2, 1);
     assert_near(timeline->from, 8, 0);
     assert_near(share_at(timeline, 0, STATE_LOCK), 0.5, 1e-9);
@@ -78,6 +80,7 @@ TEST(the_busiest_threads_get_the_lanes_and_no_events_give_none)
     assert_null(timeline_create(run, 10, 1));
     add_event(run, parked, 0, 1, 1);
     add_event(run, busy, 0, 1, 1);
+    threads_classify(run);
     g_autoptr(Timeline) timeline = timeline_create(run, 10, 1);
     assert_int_equal(timeline->lanes->len, 1);
     assert_near(share_at(timeline, 5, STATE_IO), 1, 1e-9);

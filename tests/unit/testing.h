@@ -25,6 +25,14 @@
             fail_msg("%s is %g, not %g", #got, got_, wanted_);                                     \
     } while (0)
 
+/* Like the others, it fails on NAN. */
+#define assert_at_most(got, most)                                                                  \
+    do {                                                                                           \
+        double got_ = (got), most_ = (most);                                                       \
+        if (!(got_ <= most_))                                                                      \
+            fail_msg("%s is %g, not at most %g", #got, got_, most_);                               \
+    } while (0)
+
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \
         const char *text_ = (text);                                                                \

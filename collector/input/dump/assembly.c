@@ -7,7 +7,6 @@
 #include "input/dump/image.h"
 #include "input/dump/provenance.h"
 #include "input/launch_notes.h"
-#include "model/lock_names.h"
 #include "model/warning.h"
 #include "model/window.h"
 
@@ -68,7 +67,7 @@ static void read_notes(struct assembly *assembly)
     }
     *notes = (struct launch_notes){.work = NAN};
     if (problem)
-        warnings_add(assembly->warnings, "damaged", "%s", problem->message);
+        warnings_add(assembly->warnings, WARNING_DAMAGED, "%s", problem->message);
 }
 
 /* The first process is often a shell or a launcher: the busiest is the program of interest. */
@@ -133,14 +132,14 @@ static void keep_region(struct assembly *assembly)
     to = CLAMP(to, from, MAX(run->elapsed, from));
     if (run->events_from > from && run->events_from >= to) {
         warnings_add(
-            assembly->warnings, "wrapped",
+            assembly->warnings, WARNING_WRAPPED,
             "The run marks a region, but its timeline was overwritten, so the whole run is "
             "shown. Raise SHIFTPROF_SIZE.");
         return;
     }
     if (run->events_from > from) {
         warnings_add(
-            assembly->warnings, "wrapped",
+            assembly->warnings, WARNING_WRAPPED,
             "Only the last %s of the region is shown, with its share of the work: the rest "
             "was overwritten. Raise SHIFTPROF_SIZE.",
             format_duration(to - run->events_from));
@@ -174,7 +173,6 @@ static void finish(struct assembly *assembly)
     GPtrArray *warnings = assembly->warnings;
     set_build_facts(assembly);
     ledger_close(run, assembly->readings, warnings);
-    lock_names_assign(run);
     if (!isnan(assembly->notes.work) || run->work == 0)
         run->work = assembly->notes.work;
     if (!(run->wrapped_states & 1U << STATE_ALLOCATOR))
@@ -187,7 +185,7 @@ static void finish(struct assembly *assembly)
     if (assembly->listed->is_partial)
         return;
     if (assembly->shared.processes_dropped)
-        warnings_add(warnings, "unrecorded",
+        warnings_add(warnings, WARNING_UNRECORDED,
                      "%s of the run's processes could not write a dump: SHIFTPROF_RUN_SIZE was "
                      "reached, the disk was full, or they had given up the right to.",
                      format_count((double)assembly->shared.processes_dropped));

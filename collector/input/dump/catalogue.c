@@ -39,7 +39,8 @@ static void note_problem(struct search *search, GError *problem, enum dump_fault
         g_clear_error(&search->first_problem);
         search->must_stop = true;
     }
-    warnings_add(search->warnings, fault == DUMP_FAULT_UNBEGUN ? "incomplete" : "damaged",
+    warnings_add(search->warnings,
+                 fault == DUMP_FAULT_UNBEGUN ? WARNING_INCOMPLETE : WARNING_DAMAGED,
                  "%s It is left out.", problem->message);
     if (search->first_problem)
         g_error_free(problem);

@@ -1,5 +1,6 @@
 #include "input/dump/dump_file.h"
 
+#include "base/map.h"
 #include "base/name.h"
 
 #include <errno.h>
@@ -20,6 +21,24 @@ static const char cut_short[] = "it is cut short";
 static const char fails_checks[] = "parts of it fail their checksums";
 static const char malformed[] = "a record in it is malformed";
 
+/* Each record's size when it was first released. Fields that were added since read as zero. */
+static const size_t first_sizes[] = {
+    [DUMP_UNFINISHED] = 8,
+    [DUMP_TEXT] = 8,
+    [DUMP_FACTS] = 8,
+    [DUMP_MODULE] = 40,
+    [DUMP_FRAME] = 16,
+    [DUMP_THREAD] = 232,
+    [DUMP_OBJECT] = 16,
+    [DUMP_HELD] = 16,
+    [DUMP_SAMPLES] = 40,
+    [DUMP_CALLS] = 80,
+    [DUMP_OP] = 48 + 8 * HISTOGRAM_BUCKETS,
+    [DUMP_OP_DETAIL] = 24,
+    [DUMP_BUFFER] = 16 + 24 * DUMP_BUFFER_EVENTS,
+    [DUMP_SEGMENT] = 24,
+};
+
 static bool is_all_zeros(const void *bytes, size_t size)
 {
     const char *start = bytes;
@@ -31,7 +50,7 @@ static bool is_plausible(const struct dump_header *header)
     bool hash_holds = !header->check_count ||
                       header->header_hash ==
                           (uint32_t)XXH3_64bits(header, offsetof(struct dump_header, header_hash));
-    return hash_holds && header->version == DUMP_VERSION && header->header_size == sizeof *header &&
+    return hash_holds && header->version >= 1 && header->header_size == sizeof *header &&
            header->top >= HEADER_WORDS && header->status >= DUMP_RUNNING &&
            header->status <= DUMP_SANDBOXED &&
            (header->status == DUMP_RUNNING || header->end_ns >= header->start_ns);
@@ -103,11 +122,15 @@ static void read_words(struct dump_file *file, int fd)
 static void index_records(struct dump_file *file, size_t from, size_t to)
 {
     for (size_t at = from, words; at < to; at += words) {
-        words = dump_head_words(*(const uint32_t *)&file->words[at]);
-        if (words == 0 || words > to - at) {
+        uint32_t head = *(const uint32_t *)&file->words[at];
+        enum dump_tag tag = dump_head_tag(head);
+        bool is_known = tag && tag < G_N_ELEMENTS(first_sizes);
+        words = dump_head_words(head);
+        if (words == 0 || words > to - at || (is_known && words * DUMP_WORD < first_sizes[tag])) {
             file->damage = file->damage ?: malformed;
             return;
         }
+        file->unknown_records += !is_known;
         dump_ref ref = (dump_ref)at;
         file->starts_record[at / 8] |= 1 << at % 8;
         g_array_append_val(file->refs, ref);
@@ -161,6 +184,7 @@ struct dump_file *dump_file_load(const char *path, GError **error)
     g_autoptr(DumpFile) file = g_new0(struct dump_file, 1);
     file->path = name_intern(path);
     file->refs = g_array_new(false, false, sizeof(dump_ref));
+    file->copies = map_create();
     int fd = open_dump(path);
     bool is_readable = read_header(fd, path, &file->header, error) == DUMP_FAULT_NONE;
     if (is_readable) {
@@ -176,6 +200,7 @@ struct dump_file *dump_file_load(const char *path, GError **error)
 void dump_file_destroy(struct dump_file *file)
 {
     g_array_unref(file->refs);
+    g_hash_table_unref(file->copies);
     g_free(file->starts_record);
     g_free(file->words);
     g_free(file);
@@ -192,7 +217,14 @@ const void *dump_file_record(const struct dump_file *file, dump_ref ref, enum du
     if (ref >= file->word_count || !(file->starts_record[ref / 8] & 1 << ref % 8))
         return NULL;
     const uint32_t *record = (const uint32_t *)&file->words[ref];
-    return dump_head_tag(*record) == tag && dump_record_size(record) >= size ? record : NULL;
+    if (dump_head_tag(*record) != tag)
+        return NULL;
+    if (dump_record_size(record) >= size)
+        return record;
+    /* An older, shorter record. The word before its copy says where it came from. */
+    uint64_t *copy = map_slot(file->copies, GUINT_TO_POINTER(ref), DUMP_WORD + size);
+    copy[0] = ref;
+    return memcpy(copy + 1, record, dump_record_size(record));
 }
 
 const void *dump_file_next(const struct dump_file *file, unsigned *position, enum dump_tag tag,
@@ -207,7 +239,8 @@ const void *dump_file_next(const struct dump_file *file, unsigned *position, enu
 
 dump_ref dump_file_ref_of(const struct dump_file *file, const void *record)
 {
-    return (dump_ref)((const uint64_t *)record - file->words);
+    size_t offset = ((uintptr_t)record - (uintptr_t)file->words) / DUMP_WORD;
+    return (dump_ref)(offset < file->word_count ? offset : ((const uint64_t *)record)[-1]);
 }
 
 const char *dump_record_string(const void *record, const char **cursor)

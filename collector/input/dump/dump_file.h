@@ -1,5 +1,5 @@
 /* A dump in memory, with its records checked. Nothing in the file is trusted: a record is handed
- * out only if it lies whole in the file, has the tag and size expected, and passes its checksum
+ * out only if it lies whole in the file, has the tag expected, and passes its checksum
  * where the dump has them. */
 #pragma once
 
@@ -17,8 +17,10 @@ enum dump_fault {
 struct dump_file {
     const char *path;
     struct dump_header header;
-    uint64_t read_at_ns; /* if its process was alive then; otherwise 0 */
-    const char *damage;  /* what is wrong with it, or NULL */
+    uint64_t read_at_ns;      /* if its process was alive then; otherwise 0 */
+    const char *damage;       /* what is wrong with it, or NULL */
+    unsigned unknown_records; /* of kinds that a later release added */
+    GHashTable *copies;       /* of the records that had to be lengthened, by ref */
     uint64_t *words;
     size_t word_count;
     uint8_t *starts_record; /* a bit for each word */
@@ -33,7 +35,8 @@ struct dump_file *dump_file_load(const char *path, GError **error);
 void dump_file_destroy(struct dump_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DumpFile, dump_file_destroy)
 
-/* NULL unless `ref` is a usable record with that tag, of at least `size` bytes. */
+/* NULL unless `ref` is a usable record with that tag. If it is shorter than `size`, which is 0
+ * or its structure's, the rest reads as zeros. */
 const void *dump_file_record(const struct dump_file *file, dump_ref ref, enum dump_tag tag,
                              size_t size);
 

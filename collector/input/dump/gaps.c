@@ -18,10 +18,10 @@ static void warn_of_some(const GArray *endings, bool alive, const char *state, G
             first = ending->process->name;
     }
     if (count == 1)
-        warnings_add(warnings, "incomplete", "%s %s.", first, state);
+        warnings_add(warnings, WARNING_INCOMPLETE, "%s %s.", first, state);
     else if (count > 1)
-        warnings_add(warnings, "incomplete", "Each of %u processes, the first of them %s, %s.",
-                     count, first, state);
+        warnings_add(warnings, WARNING_INCOMPLETE,
+                     "Each of %u processes, the first of them %s, %s.", count, first, state);
 }
 
 void gaps_warn_of_unfinished(const GArray *endings, GPtrArray *warnings)
@@ -45,7 +45,7 @@ void gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings)
         const struct ending *ending = &g_array_index(endings, struct ending, i);
         bool is_last_of_pid = g_hash_table_add(later_pids, GINT_TO_POINTER(ending->header.pid));
         if (is_last_of_pid && ending->header.status == DUMP_EXECUTED)
-            warnings_add(warnings, "unrecorded", "%s was not recorded: %s.",
+            warnings_add(warnings, WARNING_UNRECORDED, "%s was not recorded: %s.",
                          ending->executed ?: "A program that was executed", usual_causes);
         if (ending->header.pid == first->header.pid)
             children_cpu += (double)ending->header.children_cpu_ns / 1e9;
@@ -55,7 +55,7 @@ void gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings)
     }
     double missing = children_cpu - recorded_cpu;
     if (all_ended && missing > least_seconds && missing > least_share * children_cpu)
-        warnings_add(warnings, "unrecorded",
+        warnings_add(warnings, WARNING_UNRECORDED,
                      "About %s of CPU time was in a child process that was not recorded: %s.",
                      format_duration(missing), usual_causes);
 }
@@ -63,15 +63,15 @@ void gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings)
 void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings)
 {
     const double least_seconds = 0.05, least_share = 0.1;
-    const char *marker = name_intern("[unsampled]");
+    const char *marker = name_intern(MARKER_UNSAMPLED);
     double unsampled = 0, cpu = 0;
     FOR_EACH (struct site, site, run->sites) {
-        cpu += site->state == STATE_CPU ? site->weight : 0;
-        unsampled += site->stack->frame->function == marker ? site->weight : 0;
+        cpu += site->state == STATE_CPU ? site->seconds : 0;
+        unsampled += site->stack->frame->function == marker ? site->seconds : 0;
     }
     if (unsampled > least_seconds && unsampled > least_share * cpu &&
         g_strcmp0(run_fact(run, "hz"), "0") != 0)
-        warnings_add(warnings, "unsampled",
+        warnings_add(warnings, WARNING_UNSAMPLED,
                      "%s of the CPU time has no samples, and is shown as [unsampled]. It ran "
                      "between the kernel's "
                      "ticks, as short or timer-driven bursts can, or in threads that were started "
@@ -81,10 +81,10 @@ void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings)
 
     if (run->events_from >= run->elapsed && run->events_from > 0)
         warnings_add(
-            warnings, "wrapped",
+            warnings, WARNING_WRAPPED,
             "Totals cover the whole run, but the size limits left no room for a timeline.");
     else if (run->events_from > 0)
-        warnings_add(warnings, "wrapped",
+        warnings_add(warnings, WARNING_WRAPPED,
                      "Totals cover the whole run; the timeline only its last %s of %s. A larger "
                      "SHIFTPROF_SIZE keeps more.",
                      format_duration(run->elapsed - run->events_from),

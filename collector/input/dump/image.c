@@ -67,7 +67,7 @@ static void add_events(struct image *image, GPtrArray *warnings)
     if (lost_until_ns)
         image->run->events_from = MAX(image->run->events_from, image_moment(image, lost_until_ns));
     if (image->with_events && !image_add_events(image) && !image->file->read_at_ns)
-        warnings_add(warnings, "damaged", "%s is damaged: some of its timeline is left out.",
+        warnings_add(warnings, WARNING_DAMAGED, "%s is damaged: some of its timeline is left out.",
                      image->file->path);
 }
 

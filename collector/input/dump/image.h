@@ -16,6 +16,7 @@ struct image {
     GHashTable *by_ref;  /* what each record became */
     GPtrArray *readings; /* the run's `struct thread_reading`s, to add to */
     bool with_events;
+    unsigned unknown_sites;
 };
 
 static inline double image_seconds(uint64_t ns)

@@ -1,27 +1,13 @@
 #include "input/dump/image.h"
 
 #include "base/name.h"
+#include "model/call.h"
 
 #include <string.h>
 
 enum {
     MOST_HELD = 16
 };
-
-/* "__pread64_chk" is pread to everyone but the linker. */
-static const char *plain_call_name(const char *symbol)
-{
-    if (!symbol)
-        return name_intern("[unknown call]");
-    if (g_str_has_prefix(symbol, "_Zn") || g_str_has_prefix(symbol, "_Zd"))
-        return name_intern(symbol[2] == 'n' ? "operator new" : "operator delete");
-    g_autoptr(GString) name = g_string_new(symbol + strspn(symbol, "_"));
-    g_string_replace(name, "64v2", "2", 1);
-    g_string_replace(name, "64", "", 1);
-    g_string_replace(name, "_chk", "", 1);
-    g_string_replace(name, "_2", "", 1);
-    return name_intern(name->str);
-}
 
 /* From the working directory, so that runs made in different places compare. */
 static const char *plain_file_name(const char *path, const char *directory)
@@ -93,14 +79,23 @@ static struct site *add_keyed_site(struct image *image, const void *record,
     return site;
 }
 
+/* A later release may record states that this one lacks. Their time is left to `other`. */
+static bool is_known_state(struct image *image, unsigned state)
+{
+    bool is_known = state < STATE_COUNT && state_info(state)->source != SOURCE_DEDUCED;
+    image->unknown_sites += !is_known;
+    return is_known;
+}
+
 static void add_samples(struct image *image, const struct dump_samples *record)
 {
-    if (!record->count || record->key.state > STATE_ALLOCATOR)
+    if (!record->count || !is_known_state(image, record->key.state) ||
+        state_is_timed(record->key.state))
         return;
     struct site *site = add_keyed_site(image, record, &record->key,
                                        dump_stacks_of_sample(&image->stacks, record->key.stack));
     if (site) {
-        site->weight = site->on_cpu = image_seconds(record->ns);
+        site->seconds = site->on_cpu = image_seconds(record->ns);
         site->samples = record->count;
     }
 }
@@ -129,12 +124,12 @@ static struct site *add_calls(struct image *image, const struct dump_calls *reco
                               struct plain_names *names)
 {
     const struct dump_calls_key *key = &record->key;
-    if (key->site.state != STATE_ALLOCATOR && !state_is_timed(key->site.state))
+    if (!is_known_state(image, key->site.state) || key->site.state == STATE_CPU)
         return NULL;
     const char *call = g_hash_table_lookup(names->calls, GUINT_TO_POINTER(key->call));
     const char *file = g_hash_table_lookup(names->files, GUINT_TO_POINTER(key->file));
     if (!call) {
-        call = plain_call_name(dump_file_text(image->file, key->call));
+        call = call_plain_name(dump_file_text(image->file, key->call));
         g_hash_table_insert(names->calls, GUINT_TO_POINTER(key->call), (void *)call);
     }
     if (!file && key->file) {
@@ -152,7 +147,7 @@ static struct site *add_calls(struct image *image, const struct dump_calls *reco
     site->calls = (double)record->count;
     site->calls_estimated = record->walked < record->count;
     if (site->state != STATE_ALLOCATOR) {
-        site->weight = image_seconds(record->ns);
+        site->seconds = image_seconds(record->ns);
         site->samples = site->calls;
         site->on_cpu = image_seconds(record->cpu_ns);
     }
@@ -164,15 +159,16 @@ static struct site *add_pathless_site(struct image *image, struct thread_reading
                                       enum state state, const char *marker, uint64_t ns)
 {
     struct site *site = add_site(image, reading, state, stack_push_name(NULL, marker, true));
-    site->weight = image_seconds(ns);
-    site->on_cpu = state_is_timed(state) ? 0 : site->weight;
+    site->seconds = image_seconds(ns);
+    site->on_cpu = state_is_timed(state) ? 0 : site->seconds;
     return site;
 }
 
 static void add_open_wait(struct image *image, const struct dump_thread *record,
                           struct thread_reading *reading, struct plain_names *names)
 {
-    if (!record->waiting_since_ns || record->ended || !state_is_timed(record->waiting_state))
+    if (!record->waiting_since_ns || record->ended ||
+        !is_known_state(image, record->waiting_state) || !state_is_timed(record->waiting_state))
         return;
     struct site *site = image_find(image, record->waiting_site, DUMP_CALLS);
     const struct dump_calls *calls =
@@ -186,7 +182,7 @@ static void add_open_wait(struct image *image, const struct dump_thread *record,
     double room = reading->thread->lifetime - thread_reading_timed(reading);
     double start = image_moment(image, record->waiting_since_ns);
     double seconds = CLAMP(reading->thread->end - start, 0, MAX(room, 0));
-    site->weight += seconds;
+    site->seconds += seconds;
     site->calls++;
     site->samples++;
     site->still_waiting = !image->process->complete;
@@ -200,11 +196,11 @@ static void add_threads_own_sites(struct image *image, const struct dump_thread 
 {
     struct thread_reading *reading =
         image_find(image, dump_file_ref_of(image->file, record), DUMP_THREAD);
-    for (enum state state = 0; state <= STATE_IDLE; state++)
-        if (record->overflow_ns[state])
+    for (unsigned state = 0; state < DUMP_OVERFLOW_STATES; state++)
+        if (record->overflow_ns[state] && is_known_state(image, state))
             add_pathless_site(image, reading, state, "[overflow]", record->overflow_ns[state]);
     if (record->agent_ns)
-        add_pathless_site(image, reading, STATE_CPU, "[shiftprof]", record->agent_ns);
+        add_pathless_site(image, reading, STATE_CPU, MARKER_AGENT, record->agent_ns);
     add_open_wait(image, record, reading, names);
 }
 

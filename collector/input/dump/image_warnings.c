@@ -6,20 +6,21 @@
 /* Each names the program and not the process, so that many alike make one warning. */
 static const struct {
     enum dump_flag flag;
-    const char *code, *rest;
+    enum warning_code code;
+    const char *rest;
 } flag_warnings[] = {
-    {DUMP_DISK_FULL, "disk_full",
+    {DUMP_DISK_FULL, WARNING_DISK_FULL,
      "found the disk full: time at call paths met after that is shown as [overflow]."},
-    {DUMP_RUN_FULL, "run_full",
+    {DUMP_RUN_FULL, WARNING_RUN_FULL,
      "reached SHIFTPROF_RUN_SIZE: time at call paths met after that is shown as [overflow]."},
-    {DUMP_TABLES_FULL, "overflow",
+    {DUMP_TABLES_FULL, WARNING_OVERFLOW,
      "had more call paths than its dump holds: later ones keep only their innermost frames, or "
      "are shown as [overflow]. A larger SHIFTPROF_SIZE keeps more."},
-    {DUMP_NO_UNWINDER, "no_unwinder",
+    {DUMP_NO_UNWINDER, WARNING_NO_UNWINDER,
      "could not load libunwind, so its call paths follow frame pointers only. Install libunwind8."},
-    {DUMP_NO_TIMER, "unsampled",
+    {DUMP_NO_TIMER, WARNING_UNSAMPLED,
      "could not get a timer for every thread, so some are not sampled. Raise ulimit -i."},
-    {DUMP_SIGPROF_TAKEN, "unsampled", "took over SIGPROF, and was not sampled from then on."},
+    {DUMP_SIGPROF_TAKEN, WARNING_UNSAMPLED, "took over SIGPROF, and was not sampled from then on."},
 };
 
 void image_warn(struct image *image, GPtrArray *warnings)
@@ -28,38 +29,44 @@ void image_warn(struct image *image, GPtrArray *warnings)
     const struct dump_header *header = &file->header;
     const char *program = image->process->name;
     if (file->damage)
-        warnings_add(warnings, "damaged", "%s is damaged: %s. What could be read is shown.",
+        warnings_add(warnings, WARNING_DAMAGED, "%s is damaged: %s. What could be read is shown.",
                      file->path, file->damage);
     else if (header->status != DUMP_RUNNING && !header->check_count)
         warnings_add(
-            warnings, "unchecked",
+            warnings, WARNING_UNCHECKED,
             "%s ended without writing checksums, so damage to its dump could go unnoticed.",
             program);
 
+    if (file->unknown_records + image->unknown_sites)
+        warnings_add(warnings, WARNING_UNKNOWN_DATA,
+                     "%s has %s of a kind or state that this shiftprof does not know. Any time in "
+                     "them is shown as other. Use a newer one.",
+                     file->path,
+                     format_counted(file->unknown_records + image->unknown_sites, "record"));
     for (size_t i = 0; i < G_N_ELEMENTS(flag_warnings); i++)
         if (header->flags & flag_warnings[i].flag)
             warnings_add(warnings, flag_warnings[i].code, "%s %s", program, flag_warnings[i].rest);
     if (header->flags & DUMP_OWN_ALLOCATOR && header->wrapped_states & 1U << STATE_ALLOCATOR)
-        warnings_add(warnings, "own_allocator",
+        warnings_add(warnings, WARNING_OWN_ALLOCATOR,
                      "%s has its allocator built in, or preloaded before the agent, so the "
                      "allocator's time counts as cpu.",
                      program);
     if (header->status == DUMP_SANDBOXED)
-        warnings_add(warnings, "incomplete",
+        warnings_add(warnings, WARNING_INCOMPLETE,
                      "%s set a seccomp filter, which could have killed it for the agent's system "
                      "calls, so recording stopped there.",
                      program);
     if (header->threads_dropped)
-        warnings_add(warnings, "overflow",
+        warnings_add(warnings, WARNING_OVERFLOW,
                      "%s had %s with no room in the dump. Raise SHIFTPROF_SIZE.", program,
                      format_counted(header->threads_dropped, "thread"));
     if (header->events_dropped && image->with_events)
         warnings_add(
-            warnings, "events_dropped",
+            warnings, WARNING_EVENTS_DROPPED,
             "The timeline of %s lacks some events that came too fast. Totals include them.",
             program);
     if (image->stacks.executable && module_is_go(image->stacks.executable))
-        warnings_add(warnings, "unsampled",
+        warnings_add(warnings, WARNING_UNSAMPLED,
                      "%s is a Go program. Go code bypasses libc, so only its C parts are seen in "
                      "full. Profile it with Go's own pprof, whose files shiftprof reads.",
                      program);

@@ -84,7 +84,7 @@ static const char *wrap_setting(unsigned wrapped_states)
     if (wrapped_states == STATES_WRAPPED)
         return "all";
     g_autoptr(GString) list = g_string_new(NULL);
-    for (enum state state = 0; state < STATE_COUNT; state++)
+    FOR_EACH_STATE (state)
         if (wrapped_states & 1U << state)
             g_string_append_printf(list, "%s%s", list->len ? "," : "", state_name(state));
     return list->len ? name_intern(list->str) : "none";

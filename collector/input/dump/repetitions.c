@@ -99,7 +99,7 @@ static void keep_like_newest(GPtrArray *runs, GArray *identities, struct profile
     }
     if (left_out)
         warnings_add(
-            profile->warnings, "mixed_runs",
+            profile->warnings, WARNING_MIXED_RUNS,
             "%s holds runs that differ, so it is read without %s: %s%s. --merge pools them.",
             profile->source, format_counted(left_out, "older run"), named->str,
             left_out > MOST_NAMED ? "; and more" : "");

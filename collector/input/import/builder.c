@@ -172,7 +172,7 @@ const struct site *builder_add(struct builder *builder, const struct site *sampl
 {
     struct site wanted = *sample;
     wanted.stack = sample->stack ?: stack_push_name(NULL, "[unknown]", false);
-    builder->has_negative_weights |= sample->weight < 0;
+    builder->has_negative_weights |= sample->imported < 0;
     return site_set_add(builder->sites, builder->run, &wanted);
 }
 
@@ -183,8 +183,8 @@ static void fill_ledgers(struct run *run)
         struct thread *thread = (struct thread *)site->thread;
         if (!thread)
             continue;
-        thread->ledger[site->state] += site->weight;
-        thread->lifetime += site->weight;
+        thread->ledger[site->state] += site->seconds;
+        thread->lifetime += site->seconds;
         thread->on_cpu = thread->ledger[STATE_CPU];
         thread->end = run->elapsed;
     }
@@ -198,10 +198,10 @@ static void warn_of_gaps(struct profile *profile, const struct run *run)
         is_cpu_only &= site->state == STATE_CPU;
     }
     warnings_add(
-        profile->warnings, "imported", "%s is a %s file: %s%s", profile->source, profile->format,
+        profile->warnings, WARNING_IMPORTED, "A %s file %s%s", profile->format,
         is_cpu_only
-            ? "it has no ledger, so it cannot show time that moved into locks, I/O or other waits."
-            : "it need not account for all of the threads' time, so it cannot show what limits the "
+            ? "has no ledger, so it cannot show time that moved into locks, I/O or other waits."
+            : "need not account for all of the threads' time, so it cannot show what limits the "
               "run.",
         has_counts ? "" : " It has no sample counts, so a change cannot be told from noise.");
 }
@@ -211,13 +211,17 @@ struct profile *builder_finish(struct builder *builder)
     if (builder->has_negative_weights) {
         FOR_EACH (struct site, site, builder->run->sites)
             site->samples = NAN;
-        warnings_add(builder->profile->warnings, "negative",
+        warnings_add(builder->profile->warnings, WARNING_NEGATIVE,
                      "%s has negative values, so it is already a difference of two profiles.",
                      builder->profile->source);
     }
-    FOR_EACH (struct site, site, builder->run->sites)
-        if (site->calls == 0)
-            site->calls = NAN;
+    bool is_time = profile_is_in_seconds(builder->profile);
+    builder->profile->column = is_time ? VALUE_SECONDS : VALUE_IMPORTED;
+    FOR_EACH (struct site, site, builder->run->sites) {
+        site->calls = site->calls == 0 ? NAN : site->calls;
+        site->seconds = is_time ? site->imported : 0;
+        site->on_cpu = site->state == STATE_CPU ? site->seconds : 0;
+    }
     fill_ledgers(builder->run);
     warn_of_gaps(builder->profile, builder->run);
     return g_steal_pointer(&builder->profile);

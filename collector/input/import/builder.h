@@ -34,7 +34,7 @@ const struct frame *builder_frame(struct builder *builder, struct frame frame);
 /* Counts a stack against the limits. Returns why it is too much, or NULL. */
 const char *builder_admit_stack(struct builder *builder, size_t depth);
 
-/* Adds the weight, samples and calls of `sample` to the site that is otherwise the same. */
+/* Adds `sample`, whose weight is in `imported`, to the site that is otherwise the same. */
 const struct site *builder_add(struct builder *builder, const struct site *sample);
 
 /* Hands over the profile, with a warning that says what it cannot show. */

@@ -134,7 +134,7 @@ static bool add_stack(struct reader *reader, char *text, double weight, GError *
 
     struct site site = {
         .state = STATE_CPU,
-        .weight = weight * reader->scale,
+        .imported = weight * reader->scale,
         .samples = reader->weights_are_samples ? weight : NAN,
     };
     for (char *name; (name = strsep(&text, ";"));)
@@ -226,7 +226,7 @@ struct profile *folded_import(GBytes *content, const char *path,
     if (!lines_finish(&lines, reader.stacks, builder.profile->warnings, error))
         return NULL;
     if (reader.two_number_lines && !options->column)
-        warnings_add(builder.profile->warnings, "ambiguous",
+        warnings_add(builder.profile->warnings, WARNING_AMBIGUOUS,
                      "In %s of %s, from line %zu, a number stands before the weight. It is read as "
                      "part of a name.",
                      format_counted((double)reader.two_number_lines, "line"), path,

@@ -113,7 +113,7 @@ bool lines_finish(const struct lines *lines, size_t understood, GPtrArray *warni
         return fail(error, "%s holds no samples. Check that the profiler which wrote it finished.",
                     lines->path);
     if (lines->skipped)
-        warnings_add(warnings, "skipped",
+        warnings_add(warnings, WARNING_SKIPPED,
                      "Skipped %s of %s that could not be read, from line %zu: '%s'.",
                      format_counted((double)lines->skipped, "line"), lines->path,
                      lines->first_skipped, lines->first_skipped_text);

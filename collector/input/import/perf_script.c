@@ -137,11 +137,11 @@ static bool close_sample(struct reader *reader, GError **error)
         .state = g_str_has_prefix(reader->event, "offcpu-time") ? STATE_OTHER : STATE_CPU,
         .thread = sample->thread,
         .stack = build_stack(sample->frames),
-        .weight = reader->has_periods ? sample->period * reader->scale : 1,
+        .imported = reader->has_periods ? sample->period * reader->scale : 1,
         .samples = 1,
     };
     reader->has_frames |= site.stack != NULL;
-    note_time(reader, builder_add(reader->builder, &site), site.weight);
+    note_time(reader, builder_add(reader->builder, &site), site.imported);
     return true;
 }
 

@@ -150,7 +150,7 @@ bool perf_survey_event(struct lines *lines, enum perf_anchor anchor, const char 
         return fail(error, "%s has no event '%s'. It has: %s.", lines->path, wanted,
                     *list ? list : "no names of events");
     if (!wanted && names->len > 1)
-        warnings_add(warnings, "ambiguous",
+        warnings_add(warnings, WARNING_AMBIGUOUS,
                      "%s has a second event from line %zu, and events cannot be added "
                      "together. Only %s is read. Choose with --column: %s.",
                      lines->path, events.second_line, *event, list);

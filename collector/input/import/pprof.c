@@ -62,7 +62,7 @@ static const char *list_columns(const struct reader *reader)
 
 static enum state state_of_column(const char *type)
 {
-    for (enum state state = 0; state < STATE_COUNT; state++)
+    FOR_EACH_STATE (state)
         if (strcmp(type, state_name(state)) == 0)
             return state;
     if (strcmp(type, "delay") == 0 || strcmp(type, "contentions") == 0)
@@ -102,7 +102,7 @@ static bool choose_columns(struct reader *reader, const char *wanted, GError **e
 
     size_t used = 1 + (reader->samples != NO_COLUMN) + (reader->calls != NO_COLUMN);
     if (!wanted && file->n_columns > used)
-        warnings_add(profile->warnings, "ambiguous",
+        warnings_add(profile->warnings, WARNING_AMBIGUOUS,
                      "Only %s is read from %s. Choose with --column: %s.",
                      text_at(reader, file->columns[reader->weights]->type), profile->source,
                      list_columns(reader));
@@ -190,12 +190,12 @@ static void add_sample(struct reader *reader, const Pprof__Sample *sample)
 {
     struct site site = {
         .state = reader->state,
-        .weight = (double)sample->values[reader->weights] * reader->scale,
+        .imported = (double)sample->values[reader->weights] * reader->scale,
         .samples = reader->samples == NO_COLUMN ? NAN : (double)sample->values[reader->samples],
         .calls = reader->calls == NO_COLUMN ? 0 : (double)sample->values[reader->calls],
         .calls_estimated = reader->calls != NO_COLUMN,
     };
-    if (site.weight == 0 && site.calls == 0)
+    if (site.imported == 0 && site.calls == 0)
         return;
     pprof_labels_read(reader->message, sample, reader->builder, &site);
     site.stack = stack_of(reader->path, site.call);
@@ -225,9 +225,9 @@ static bool read_samples(struct reader *reader, GError **error)
         add_sample(reader, file->samples[i]);
     }
     if (!reader->builder->run->sites->len)
-        warnings_add(profile->warnings, "empty", "%s holds no samples.", profile->source);
+        warnings_add(profile->warnings, WARNING_EMPTY, "%s holds no samples.", profile->source);
     if (reader->unnamed_locations)
-        warnings_add(profile->warnings, "unnamed",
+        warnings_add(profile->warnings, WARNING_UNNAMED,
                      "%s has no names for %s of its addresses. To add them: "
                      "go tool pprof -proto -output named.pb.gz PROGRAM FILE",
                      profile->source, format_count(reader->unnamed_locations));

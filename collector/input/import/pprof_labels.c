@@ -39,7 +39,7 @@ static bool take_own_label(struct builder *builder, struct site *site, const cha
                            const char *value)
 {
     if (strcmp(key, PPROF_STATE) == 0) {
-        for (enum state state = 0; state < STATE_COUNT; state++)
+        FOR_EACH_STATE (state)
             if (strcmp(value, state_name(state)) == 0)
                 site->state = state;
     } else if (strcmp(key, PPROF_OP) == 0) {

@@ -1,8 +1,0 @@
-/* Student's t distribution. `freedom` is positive, and INFINITY gives the normal distribution. */
-#pragma once
-
-/* The chance of a value at least as far from zero as `t`, on either side. */
-double student_tail(double t, double freedom);
-
-/* The `t` whose two-sided tail is `chance`: 1.96 for 0.05 and INFINITY. */
-double student_critical(double chance, double freedom);

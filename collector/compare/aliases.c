@@ -1,0 +1,101 @@
+#include "compare/aliases.h"
+
+#include "base/name.h"
+
+#include <string.h>
+
+void aliases_init(struct aliases *aliases)
+{
+    FOR_EACH_SIDE (side) {
+        aliases->names[side] = g_hash_table_new(NULL, NULL);
+        aliases->inlined[side] = g_hash_table_new(NULL, NULL);
+        aliases->called[side] = g_hash_table_new(NULL, NULL);
+        aliases->unnamed[side] = g_hash_table_new(NULL, NULL);
+    }
+}
+
+void aliases_deinit(struct aliases *aliases)
+{
+    FOR_EACH_SIDE (side) {
+        g_hash_table_unref(aliases->names[side]);
+        g_hash_table_unref(aliases->inlined[side]);
+        g_hash_table_unref(aliases->called[side]);
+        g_hash_table_unref(aliases->unnamed[side]);
+    }
+}
+
+static const char *name_of(const struct frame *frame, enum side side, const void *data)
+{
+    const struct aliases *aliases = data;
+    void *function = (void *)frame->function, *alias;
+    bool is_new =
+        g_hash_table_add(frame->inlined ? aliases->inlined[side] : aliases->called[side], function);
+    if (is_new && frame->build_id && !frame->runtime && frame->kind == FRAME_UNNAMED)
+        g_hash_table_insert(aliases->unnamed[side], function, (void *)frame->build_id);
+    return g_hash_table_lookup_extended(aliases->names[side], function, NULL, &alias) ? alias
+                                                                                      : function;
+}
+
+struct renaming aliases_renaming(struct aliases *aliases)
+{
+    return (struct renaming){name_of, aliases};
+}
+
+static const char *module_of(const char *unnamed)
+{
+    const char *offset = g_strrstr(unnamed, "+0x");
+    return offset ? name_intern_length(unnamed, offset - unnamed) : unnamed;
+}
+
+/* The build ids of a side's stripped modules, each to its module's name. */
+static GHashTable *stripped_builds(const struct aliases *aliases, enum side side)
+{
+    GHashTable *builds = g_hash_table_new(NULL, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, aliases->unnamed[side]);
+    for (void *function, *build_id; g_hash_table_iter_next(&each, &function, &build_id);)
+        if (!g_hash_table_contains(builds, build_id))
+            g_hash_table_insert(builds, build_id, (void *)module_of(function));
+    return builds;
+}
+
+static gboolean has_value(G_GNUC_UNUSED void *key, void *value, void *wanted)
+{
+    return value == wanted;
+}
+
+static gboolean is_missing_from(void *key, G_GNUC_UNUSED void *value, void *table)
+{
+    return !g_hash_table_contains(table, key);
+}
+
+bool aliases_merge_rebuilt_code(struct aliases *aliases)
+{
+    g_autoptr(GHashTable) a = stripped_builds(aliases, SIDE_A);
+    g_autoptr(GHashTable) b = stripped_builds(aliases, SIDE_B);
+    if (!g_hash_table_find(a, is_missing_from, b) || !g_hash_table_find(b, is_missing_from, a))
+        return false;
+    FOR_EACH_SIDE (side) {
+        GHashTable *others = side == SIDE_A ? b : a;
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, aliases->unnamed[side]);
+        for (void *function, *build_id; g_hash_table_iter_next(&each, &function, &build_id);) {
+            if (g_hash_table_contains(others, build_id))
+                continue;
+            const char *module = module_of(function);
+            const char *alias = g_hash_table_find(others, has_value, (void *)module)
+                                    ? name_printf("[unnamed in %s]", module)
+                                    : name_intern("[unnamed code]");
+            g_hash_table_insert(aliases->names[side], function, (void *)alias);
+        }
+    }
+    return true;
+}
+
+bool aliases_inlined_only_on(const struct aliases *aliases, const char *function, enum side side)
+{
+    return g_hash_table_contains(aliases->inlined[side], function) &&
+           !g_hash_table_contains(aliases->called[side], function) &&
+           g_hash_table_contains(aliases->called[!side], function) &&
+           !g_hash_table_contains(aliases->inlined[!side], function);
+}

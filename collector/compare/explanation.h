@@ -1,0 +1,34 @@
+/* What accounts for the outcome. Findings are in thread time and the outcome is not, and
+ *
+ *     elapsed time = time at work, over all threads / parallelism
+ *
+ * joins the two: a run gets shorter by less work, or by more threads at it at once. */
+#pragma once
+
+#include "stats/basis.h"
+
+enum explanation_kind {
+    EXPLANATION_NONE,
+    EXPLANATION_SHIFT, /* a saving that mattered, of which half or more came back */
+    EXPLANATION_SAVING,
+    EXPLANATION_COST,
+    EXPLANATION_PARALLELISM,
+    EXPLANATION_UNKNOWN, /* the outcome changed, and the findings do not account for it */
+};
+
+struct explanation {
+    enum explanation_kind kind;
+    double parallelism[SIDE_COUNT]; /* the mean number of threads at work; NAN if unknown */
+    double amdahl_change;           /* what the work saved would gain if none came back; or NAN */
+    bool saving_is_lost;            /* nothing grew, yet the outcome gained under half of that */
+    /* Where findings leave a change in the outcome open: the state that moved most with it, parked
+     * time aside. Otherwise STATE_COUNT. */
+    enum state suspect;
+};
+
+struct comparison;
+
+/* `comparison` is complete but for this and its warnings. */
+struct explanation explain(const struct comparison *comparison);
+
+const char *explanation_kind_name(enum explanation_kind kind);

@@ -1,0 +1,12 @@
+/* The wrapped calls of shiftprof_calls.h, by name. */
+#pragma once
+
+#include <shiftprof_states.h>
+
+/* A symbol as programmers write it: "__pread64_chk" is "pread". `symbol` may be NULL. */
+const char *call_plain_name(const char *symbol);
+
+/* `name` is such a name, or NULL. CALL_KIND_UNTIMED unless the table says otherwise. */
+enum call_kind call_kind_of(const char *name);
+
+bool call_is_wrapped(const char *name);

@@ -1,0 +1,123 @@
+#include "predict/targets.h"
+
+#include "base/each.h"
+#include "base/name.h"
+#include "base/tally.h"
+#include "classify/activity.h"
+#include "classify/blame.h"
+
+#include <string.h>
+
+enum {
+    MAX_RANKED = 24
+};
+
+/* The share of all work that makes a function worth ranking. */
+static const double NOTABLE_WORK = 0.01;
+
+target_set targets_on_path(const struct targets *targets, const struct stack *stack)
+{
+    target_set set = 0;
+    for (; stack; stack = stack->caller)
+        for (unsigned i = 0; i < targets->count; i++)
+            set |= (target_set)(stack->frame->function == targets->functions[i]) << i;
+    return set;
+}
+
+target_set targets_of(const struct targets *targets, const struct site *site)
+{
+    enum activity activity = site_activity(site);
+    bool shortens = site_is_mostly_work(site) || activity == ACTIVITY_TIMER ||
+                    (activity == ACTIVITY_PEER && targets->with_peer_waits);
+    return shortens ? targets_on_path(targets, site->stack) : 0;
+}
+
+double targets_time_left(target_set set, const double *cuts)
+{
+    double left = 1;
+    for (; set; set &= set - 1)
+        left *= 1 - cuts[__builtin_ctzll(set)];
+    return left;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static GPtrArray *all_functions(const struct profile *profile)
+{
+    GPtrArray *functions = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL); /* of paths and names */
+    FOR_EACH (struct run, run, profile->runs)
+        FOR_EACH (struct site, site, run->sites)
+            for (const struct stack *stack = site->stack;
+                 stack && g_hash_table_add(seen, (void *)stack); stack = stack->caller)
+                if (g_hash_table_add(seen, (void *)stack->frame->function))
+                    g_ptr_array_add(functions, (void *)stack->frame->function);
+    g_ptr_array_sort(functions, compare_names);
+    return functions;
+}
+
+static void explain_unknown(const struct profile *profile, const char *text, GPtrArray *functions,
+                            GError **error)
+{
+    g_ptr_array_add(functions, NULL);
+    const char *meant = name_suggest(text, (const char *const *)functions->pdata);
+    if (meant)
+        fail(error, "%s has no time in a function named '%s'. Did you mean '%s'?", profile->source,
+             text, meant);
+    else
+        fail(error, "%s has no time in a function named '%s'. For those it has: shiftprof top %s",
+             profile->source, text, profile->source);
+}
+
+const char *targets_resolve(const struct profile *profile, const char *text, GError **error)
+{
+    g_autoptr(GPtrArray) functions = all_functions(profile);
+    g_autofree char *tail = g_strconcat("::", text, NULL);
+    g_autoptr(GPtrArray) matches = g_ptr_array_new();
+    FOR_EACH (const char, function, functions) {
+        if (strcmp(function, text) == 0)
+            return function;
+        if (g_str_has_suffix(function, tail))
+            g_ptr_array_add(matches, (void *)function);
+    }
+    if (matches->len == 1)
+        return matches->pdata[0];
+    if (matches->len > 1)
+        fail(error, "'%s' could be '%s' or '%s'. Give the whole name.", text,
+             (const char *)matches->pdata[0], (const char *)matches->pdata[1]);
+    else
+        explain_unknown(profile, text, functions, error);
+    return NULL;
+}
+
+struct targets targets_worth_ranking(const struct profile *profile)
+{
+    struct tally work = {0};
+    double total = 0;
+    FOR_EACH (struct run, run, profile->runs)
+        FOR_EACH (struct site, site, run->sites) {
+            const char *function = stack_function(site->stack);
+            double weight = profile_weight(profile, site);
+            bool slow_others = site_activity(site) == ACTIVITY_TIMER && site->held;
+            if (!(site_is_mostly_work(site) || slow_others) || !function)
+                continue;
+            total += weight;
+            if (function_kind(function) <= FRAME_UNNAMED)
+                tally_add(&work, function, weight);
+            const struct stack *blamed = stack_blamed_part(site->stack);
+            if (blamed && blamed->frame->function != function)
+                tally_add(&work, blamed->frame->function, weight);
+        }
+    struct targets targets = {0};
+    g_autoptr(GArray) largest = tally_largest(&work, MAX_RANKED);
+    for (unsigned i = 0; i < largest->len; i++) {
+        const struct tally_entry *entry = &g_array_index(largest, struct tally_entry, i);
+        if (i == 0 || entry->seconds >= NOTABLE_WORK * total)
+            targets.functions[targets.count++] = entry->name;
+    }
+    tally_deinit(&work);
+    return targets;
+}

@@ -1,0 +1,207 @@
+#include "report/headline.h"
+
+#include "base/each.h"
+#include "base/format.h"
+#include "base/name.h"
+#include "report/words.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MORE_THAN_ALL 1.1
+
+/* Some findings in a few words, and how much of their sum those words cover. */
+struct gist {
+    const char *words;
+    double share;
+    bool has_noun; /* "CPU time in parse", as opposed to "in parse" */
+};
+
+static bool is_time(const struct comparison *comparison)
+{
+    return profile_is_in_seconds(comparison->sides[SIDE_A].profile);
+}
+
+static struct phrase finding_phrase(const struct comparison *comparison,
+                                    const struct finding *finding)
+{
+    const struct hotspot *hotspot = &finding->hotspot;
+    const char *noun = state_info(hotspot->state)->noun;
+    if (!is_time(comparison))
+        return (struct phrase){NULL, name_printf("in %s", words_finding_where(finding))};
+    if (words_finding_is_general(finding))
+        return (struct phrase){noun, "in general"};
+    if (finding->scope == FINDING_CALLEES && !hotspot->is_unnamed)
+        return (struct phrase){noun, name_printf("under %s", words_function(hotspot->function))};
+    return words_phrase(hotspot);
+}
+
+static struct gist gist_by_name(const struct comparison *comparison, const GPtrArray *findings,
+                                double sum)
+{
+    struct phrase first = finding_phrase(comparison, findings->pdata[0]), second = {0};
+    double of_first = 0, of_second = 0;
+    FOR_EACH (struct finding, finding, findings) {
+        struct phrase phrase = finding_phrase(comparison, finding);
+        bool is_first = words_joined(phrase) == words_joined(first);
+        second = !is_first && !words_joined(second) ? phrase : second;
+        of_first += is_first ? fabs(finding->hotspot.change) / sum : 0;
+        of_second +=
+            words_joined(phrase) == words_joined(second) ? fabs(finding->hotspot.change) / sum : 0;
+    }
+    if (of_first >= SHARE_BULK || !words_joined(second))
+        return (struct gist){words_joined(first), of_first, first.what};
+    second.what = g_strcmp0(second.what, first.what) == 0 && second.where ? NULL : second.what;
+    return (struct gist){name_printf("%s%s and %s", words_joined(first), second.what ? "," : "",
+                                     words_joined(second)),
+                         of_first + of_second, first.what};
+}
+
+/* By the names of one or two if they cover most, and else by what they have in common. */
+static struct gist gist_of(const struct comparison *comparison, const GPtrArray *findings,
+                           double sum, const char *under)
+{
+    if (!findings->len)
+        return (struct gist){0};
+    struct gist gist = gist_by_name(comparison, findings, sum);
+    enum state state = ((struct finding *)findings->pdata[0])->hotspot.state;
+    double in_state = 0;
+    FOR_EACH (struct finding, finding, findings)
+        in_state += finding->hotspot.state == state ? fabs(finding->hotspot.change) / sum : 0;
+    if (gist.share >= SHARE_BULK || in_state < SHARE_BULK || !is_time(comparison))
+        return gist;
+    bool has_place = under && function_kind(under) == FRAME_FUNCTION && strcmp(under, "main") != 0;
+    const char *place =
+        has_place ? name_printf("under %s", words_function(under)) : "in several places";
+    return (struct gist){words_joined((struct phrase){state_info(state)->noun, place}), SHARE_BULK,
+                         true};
+}
+
+static const char *extent_of(struct gist gist)
+{
+    return gist.share >= SHARE_NEARLY_ALL ? "" : gist.share > SHARE_MOST ? ", mostly" : ", partly";
+}
+
+/* "1.2 s of CPU time in parse", "1.2 s, mostly fsync time in commit". */
+static const char *amount_of(const struct comparison *comparison, double weight, struct gist gist)
+{
+    return name_printf("%s%s %s%s", format_amount(weight, comparison->unit), extent_of(gist),
+                       gist.has_noun && !*extent_of(gist) ? "of " : "", gist.words);
+}
+
+/* A filtered profile, or another tool's, does not show all the places where time can go. */
+static const char *horizon(const struct comparison *comparison)
+{
+    FOR_EACH_SIDE (side) {
+        const struct profile *profile = comparison->sides[side].profile;
+        if (profile->partial || !profile_is_recording(profile))
+            return ", as far as these profiles show";
+    }
+    return "";
+}
+
+static const char *cost_words(const struct comparison *comparison, struct gist less,
+                              struct gist more)
+{
+    double share = 1 / comparison->findings.reappeared_share;
+    const char *offset =
+        less.words ? name_printf("Less %s made up for %s of that.", less.words,
+                                 share > 1 ? "all" : format_share(share))
+                   : name_printf("Nothing shrank to make up for it%s.", horizon(comparison));
+    return name_printf("cost %s. %s", amount_of(comparison, comparison->findings.added, more),
+                       offset);
+}
+
+static const char *saving_words(const struct comparison *comparison, struct gist less,
+                                struct gist more)
+{
+    double share = comparison->findings.reappeared_share;
+    const char *saving =
+        name_printf("saved %s", amount_of(comparison, comparison->findings.saved, less));
+    if (!more.words && comparison->explanation.saving_is_lost)
+        return name_printf(
+            "%s. Nothing grew beyond noise, yet little of the saving reached the outcome.", saving);
+    if (!more.words)
+        return name_printf("%s. None of it came back elsewhere%s.", saving, horizon(comparison));
+
+    const char *how =
+        more.words == less.words
+            ? " in other code there"
+            : name_printf("%s %s%s", extent_of(more), more.has_noun ? "as " : "", more.words);
+    if (share > 1)
+        return name_printf("%s, but all of it%s (%s) came back%s.", saving,
+                           share > MORE_THAN_ALL ? " and more" : "", format_share(share), how);
+    return name_printf("%s, %s %s of it came back%s.", saving, share >= SHARE_MOST ? "but" : "and",
+                       format_share(share), how);
+}
+
+/* NULL if there are none. */
+static const char *findings_words(const struct comparison *comparison, bool as_cost)
+{
+    const struct findings *findings = &comparison->findings;
+    struct gist less =
+        gist_of(comparison, findings->shrank, findings->saved, findings->shrank_under);
+    struct gist more = gist_of(comparison, findings->grew, findings->added, findings->grew_under);
+    if (!less.words && !more.words)
+        return NULL;
+    const char *subject =
+        comparison->basis == BASIS_PER_RUN
+            ? "The change"
+            : name_printf("%s, the change", words_capitalised(basis_phrase(comparison->basis)));
+    return name_printf("%s %s", subject,
+                       as_cost ? cost_words(comparison, less, more)
+                               : saving_words(comparison, less, more));
+}
+
+static const char *suspect_words(const struct comparison *comparison)
+{
+    enum state state = comparison->explanation.suspect;
+    if (state == STATE_COUNT)
+        return comparison->findings.tested && comparison->findings.seen_once
+                   ? "With one run a side, only large changes can be seen."
+                   : NULL;
+    return name_printf("The largest difference is in %s, %s → %s; more runs would show whether it "
+                       "is real, and where.",
+                       state_info(state)->noun,
+                       format_duration(comparison->sides[SIDE_A].ledger[state]),
+                       format_duration(comparison->sides[SIDE_B].ledger[state]));
+}
+
+static struct headline parallelism_headline(const struct comparison *comparison)
+{
+    const double *threads = comparison->explanation.parallelism,
+                 *work = comparison->aggregate->working;
+    return (struct headline){
+        threads[SIDE_B] > threads[SIDE_A] ? "More of the work ran in parallel."
+                                          : "Less of the work ran in parallel.",
+        name_printf("On average %.1f threads were at work before, and %.1f after. The work itself "
+                    "took %s → %s of thread time %s.",
+                    threads[SIDE_A], threads[SIDE_B], format_duration(work[SIDE_A]),
+                    format_duration(work[SIDE_B]), basis_phrase(comparison->basis))};
+}
+
+struct headline headline_of(const struct comparison *comparison)
+{
+    const struct findings *findings = &comparison->findings;
+    if (!comparison->aggregate->entries->len)
+        return (struct headline){"Nothing was recorded that could explain it.", NULL};
+    switch (comparison->explanation.kind) {
+    case EXPLANATION_NONE:
+        return (struct headline){findings->tested ? "Nothing changed beyond noise."
+                                                  : "Nothing changed by much.",
+                                 suspect_words(comparison)};
+    case EXPLANATION_SHIFT:
+        return (struct headline){"The bottleneck moved.", findings_words(comparison, false)};
+    case EXPLANATION_PARALLELISM:
+        return parallelism_headline(comparison);
+    case EXPLANATION_UNKNOWN:
+        if (findings->saved + findings->added == 0)
+            return (struct headline){"No one place changed beyond noise.",
+                                     suspect_words(comparison)};
+        return (struct headline){"The findings do not account for the outcome.",
+                                 findings_words(comparison, findings->added > findings->saved)};
+    default:
+        return (struct headline){
+            NULL, findings_words(comparison, comparison->explanation.kind == EXPLANATION_COST)};
+    }
+}
