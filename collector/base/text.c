@@ -48,8 +48,10 @@ static const char *without_outer_parts(const char *name, const char *separator, 
     return name;
 }
 
-static const char *without_middle(const char *name, unsigned columns)
+const char *text_cut(const char *name, unsigned columns)
 {
+    if (text_width(name) <= columns)
+        return name_intern_raw(name);
     const char *head_end = name, *tail = name + strlen(name);
     unsigned used = 1;
     for (; used + character_width(head_end) <= (columns + 1) / 2;
@@ -70,7 +72,7 @@ const char *text_shorten(const char *name, unsigned columns)
     const char *inner = without_outer_parts(plain, strstr(plain, "::") ? "::" : "/", columns);
     if (!*inner)
         inner = plain;
-    return text_width(inner) <= columns ? name_intern_raw(inner) : without_middle(inner, columns);
+    return text_cut(inner, columns);
 }
 
 const char *text_bar(double share, unsigned columns)

@@ -3,6 +3,9 @@
 
 unsigned text_width(const char *text);
 
+/* Text cut to `columns`, by losing its middle. */
+const char *text_cut(const char *name, unsigned columns);
+
 /* A name cut to `columns`. It loses its template arguments first, then its outer namespaces or
  * directories, and last its middle. */
 const char *text_shorten(const char *name, unsigned columns);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define VISIBLE_SHARE 0.02
+#define VISIBLE_SHARE 0.005
 
 /* What a sum is worked out from. */
 struct terms {

@@ -100,7 +100,7 @@ static void narrow_to_fit(const char *columns, unsigned *widths)
     for (; total > COLUMNS; total--) {
         unsigned *widest = NULL;
         for (size_t i = 0; columns[i]; i++)
-            if (columns[i] == 'n' && widths[i] > (widest ? *widest : SHORTEST_NAME))
+            if (strchr("nt", columns[i]) && widths[i] > (widest ? *widest : SHORTEST_NAME))
                 widest = &widths[i];
         if (!widest)
             return;
@@ -120,7 +120,8 @@ static void put_table(struct screen *screen, const struct block *table)
         for (unsigned i = 0; table->columns[i]; i++) {
             if (!widths[i])
                 continue;
-            const char *text = text_shorten(cell_text(table, row, i), widths[i]);
+            const char *text = (table->columns[i] == 'n' ? text_shorten : text_cut)(
+                cell_text(table, row, i), widths[i]);
             int padding = (int)(widths[i] - text_width(text)),
                 before = table->columns[i] == 'r' ? padding : 0;
             g_string_append_printf(screen->text, "%*s", GAP + before, "");

@@ -80,8 +80,8 @@ struct block *block_append(struct block *block, enum style style, const char *te
 /* A new array of its spans as running text: an outcome or a verdict gains its punctuation. */
 GArray *block_as_sentence(const struct block *block);
 
-/* A letter for each column: `l` aligns left and `r` right, `n` is a name that may be shortened,
- * `s` a state, and `b` the row's bar. Empty columns are not shown. */
+/* A letter for each column: `l` aligns left and `r` right, `n` is a name and `t` text, both of
+ * which may be shortened, `s` a state, and `b` the row's bar. Empty columns are not shown. */
 struct block *section_add_table(struct section *section, const char *columns);
 
 /* NULL and missing cells are empty. */

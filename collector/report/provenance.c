@@ -41,7 +41,7 @@ const char *overview_description(const struct overview *overview)
     const char *command = first->command ? first->command : first->name ? first->name : "?";
     double processes = round(overview->processes);
     return name_printf("%s of %s%s; %s%s, %s", format_counted(profile->runs->len, "run"),
-                       text_shorten(command, COMMAND_COLUMNS), dates(profile->runs),
+                       text_cut(command, COMMAND_COLUMNS), dates(profile->runs),
                        format_counted(round(overview->threads), "thread"),
                        processes > 1 ? name_printf(" in %s processes", format_count(processes))
                                      : "",
@@ -84,7 +84,7 @@ void provenance_section(GPtrArray *document, const struct overview *a, const str
                      *after = profile_newest_run((b ?: a)->profile);
     if (!before->facts->len && !after->facts->len)
         return;
-    struct block *table = section_add_table(section, "nnn");
+    struct block *table = section_add_table(section, "ntt");
     if (b)
         table_add_heading(table, "", "before", "after, if it differs");
     FOR_EACH (struct fact, fact, before->facts) {

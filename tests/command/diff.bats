@@ -13,6 +13,15 @@ naps() {
     done
 }
 
+@test "a long command keeps its program's name, and Markdown makes no links of names" {
+    shiftprof record -o long -- /bin/echo --some-long-option=value --another-long-option=value2 --input=/var/lib/data/file.txt
+    shiftprof report long | head -1 | grep -q /bin/echo
+    printf 'main;www.example.com 10\nmain;http://example.com 10\n' >a.folded
+    printf 'main;www.example.com 90\nmain;http://example.com 90\n' >b.folded
+    run -0 shiftprof diff --markdown a.folded b.folded
+    [[ $output == *example.com* && $output != *www.example* && $output != *http://* ]]
+}
+
 @test "diff gives every field of its JSON, and no verdict on one run a side" {
     naps a 1
     naps b 0.01

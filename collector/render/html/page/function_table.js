@@ -23,7 +23,7 @@ const EXTENTS = /** @type {const} */ (["self", "total"]);
 function changeCell(view, tally) {
     const [before, after] = view.values(tally);
     const { fell, rose } = view.counted(tally);
-    const counts = (rose - fell) / (after - before) >= 0.5 && after !== before;
+    const counts = after < before ? fell > 0 : after > before && rose > 0;
     const [kind, sign] = !counts
         ? ["steady", ""]
         : after < before
