@@ -119,7 +119,7 @@ static void add_sites(struct breakdown *breakdown, const struct comparison *comp
                     ++number, side, site->state, profile_weight(profile, site) * scale, {0}};
                 if (source.weight == 0)
                     continue;
-                if (breakdown->is_tested)
+                if (comparison)
                     add_standing(&source, comparison, site);
                 if (site->is_parked && profile->column == VALUE_SECONDS)
                     parked += (site->seconds - site_running(site)) * scale;

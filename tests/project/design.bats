@@ -24,10 +24,11 @@ load ../command/common
 }
 
 @test "with a new state and new fields, old dumps read the same, and this release names new ones" {
-    cp -r "$ROOT"/{Makefile,.make,include,collector,agent} .
+    cp -r "$ROOT"/{Makefile,.make,.ci,include,collector,agent} .
     chmod -R u+w .
     sed -i -e 's|^    /\* end of the states|X(NAP, "nap", 0, TIMED, true, TIMER, "napping", "asleep") \\\n&|' \
-        -e 's|X(SLEEP, *IDLE,|X(SLEEP, NAP,|' include/shiftprof_states.h
+        -e 's|^    X(SLEEP,|X(NAP, NAP, TIMER) &|' include/shiftprof_states.h
+    sed -i 's|(POLL, int, select,|(NAP, int, select,|' include/shiftprof_calls.h
     sed -i -E '/^struct dump_(thread|samples|calls|frame|op) \{/,/^\};/s/^\};/uint64_t added;\n&/' \
         include/shiftprof_dump.h
     [ "$(grep -c 'uint64_t added' include/shiftprof_dump.h)" = 5 ]
@@ -35,13 +36,12 @@ load ../command/common
 
     cp -r "$ROOT/tests/agent/fixtures/version-1" old
     shiftprof report --json old >released.json
-    # The fixture's sleeps are in `idle`, where the later release would no longer put them.
     # shellcheck disable=SC2016 # jq's variable
-    build/shiftprof report --json old | holds 'def kept: del(.limit, .sites[].parked_s, (.. | objects | .nap));
+    build/shiftprof report --json old | holds 'def kept: del(.. | objects | .nap);
         .ledger.nap == 0 and (.sites | length > 50) and kept == ($released[0] | kept)' \
         --slurpfile released released.json
 
-    AGENT=$PWD/build/libshiftprof.so preloaded new sleep 0.3
+    AGENT=$PWD/build/libshiftprof.so preloaded new perl -e 'select undef, undef, undef, 0.3'
     build/shiftprof report --json new | holds '.ledger.nap > 0.29'
     shiftprof report --json new | holds '.ledger.other > 0.2 and any(.warnings[]; .code == "unknown_data")'
 }
