@@ -36,8 +36,9 @@ load ../command/common
 
     cp -r "$ROOT/tests/agent/fixtures/version-1" old
     shiftprof report --json old >released.json
+    # Only the list of what was wrapped differs: it is no longer "all".
     # shellcheck disable=SC2016 # jq's variable
-    build/shiftprof report --json old | holds 'def kept: del(.. | objects | .nap);
+    build/shiftprof report --json old | holds 'def kept: del(.provenance.wrap, (.. | objects | .nap));
         .ledger.nap == 0 and (.sites | length > 50) and kept == ($released[0] | kept)' \
         --slurpfile released released.json
 
