@@ -1,10 +1,12 @@
 AGENT_ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 
 # The wrappers replace libc's own names, so nothing may rename or inline those. Vectors would
-# reload small structures just stored field by field, which stalls.
+# reload small structures just stored field by field, which stalls. Link-time optimisation cannot
+# see what assembly defines or refers to.
 AGENT_FLAGS = $(COMMON_FLAGS) -Iagent -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-plt \
 	-fasynchronous-unwind-tables -U_FORTIFY_SOURCE -fno-builtin-malloc -fno-builtin-free \
-	-fno-strict-aliasing -fno-tree-slp-vectorize -falign-functions=64 -ffunction-sections -fdata-sections
+	-fno-strict-aliasing -fno-tree-slp-vectorize -fno-lto -falign-functions=64 -ffunction-sections \
+	-fdata-sections
 
 # Bound at load, as lazy binding needs the loader's lock and a large stack. LZ4 is linked in and
 # hidden, so that neither the agent nor the program can end up with the other's.

@@ -9,6 +9,7 @@ const struct arch arch = {
     .sp_register = 31,
     .fp_register = 29,
     .link_register = 30,
+    .return_register = 30,
     .condition_version = NULL,
     .code_address_mask = (1UL << 48) - 1,
 };

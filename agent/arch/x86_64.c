@@ -7,6 +7,7 @@ const struct arch arch = {
     .sp_register = 7,
     .fp_register = 6,
     .link_register = -1,
+    .return_register = 16,
     .condition_version = "GLIBC_2.3.2",
     .code_address_mask = UINTPTR_MAX,
 };

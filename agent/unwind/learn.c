@@ -1,11 +1,9 @@
 #include "unwind/learn.h"
 
 #include "arch/arch.h"
-#include "base/text.h"
+#include "unwind/libunwind.h"
 #include "unwind/workshop.h"
 
-#include <dlfcn.h>
-#include <libunwind.h>
 #include <string.h>
 
 enum {
@@ -16,19 +14,9 @@ enum {
     LARGEST_OFFSET = (1 << 27) - 1,
 };
 
-static const unw_word_t made_up_zone = 1ULL << 62;
+static const uintptr_t made_up_zone = 1ULL << 62;
 
-static struct {
-    __typeof__(unw_create_addr_space) *create_addr_space;
-    __typeof__(unw_set_caching_policy) *set_caching_policy;
-    __typeof__(unw_init_remote) *init_remote;
-    __typeof__(unw_step) *step;
-    __typeof__(unw_get_reg) *get_reg;
-    int (*search_unwind_table)(unw_addr_space_t, unw_word_t, unw_dyn_info_t *, unw_proc_info_t *,
-                               int, void *);
-} libunwind;
-
-static unw_addr_space_t made_up_process;
+static struct unw_space *made_up_process;
 static __thread bool starting;
 
 /* An entry of .eh_frame_hdr's table: offsets from the start of that section. */
@@ -42,21 +30,21 @@ struct lesson {
     uintptr_t pc;
     bool described;
     unsigned reads, stack_reads;
-    unw_word_t stack_addresses[MOST_STACK_READS];
+    uintptr_t stack_addresses[MOST_STACK_READS];
 };
 
 /* An origin is a rule_base for a register's value, or from FIRST_READ on a read of the stack. */
-static unw_word_t value_from(unsigned origin)
+static uintptr_t value_from(unsigned origin)
 {
-    return made_up_zone + ((unw_word_t)(origin + 1) << ORIGIN_SHIFT);
+    return made_up_zone + ((uintptr_t)(origin + 1) << ORIGIN_SHIFT);
 }
 
-static unw_word_t origin_of(unw_word_t value)
+static uintptr_t origin_of(uintptr_t value)
 {
     return ((value - made_up_zone + (1ULL << (ORIGIN_SHIFT - 1))) >> ORIGIN_SHIFT) - 1;
 }
 
-static int read_memory(UNUSED unw_addr_space_t space, unw_word_t address, unw_word_t *value,
+static int read_memory(UNUSED struct unw_space *space, uintptr_t address, uintptr_t *value,
                        int write, void *argument)
 {
     struct lesson *lesson = argument;
@@ -79,8 +67,8 @@ static int read_memory(UNUSED unw_addr_space_t space, unw_word_t address, unw_wo
     return 0;
 }
 
-static int read_register(UNUSED unw_addr_space_t space, unw_regnum_t number, unw_word_t *value,
-                         int write, void *argument)
+static int read_register(UNUSED struct unw_space *space, int number, uintptr_t *value, int write,
+                         void *argument)
 {
     const struct lesson *lesson = argument;
     *value = number == arch.sp_register     ? value_from(BASE_SP)
@@ -91,17 +79,17 @@ static int read_register(UNUSED unw_addr_space_t space, unw_regnum_t number, unw
     return write ? -UNW_EREADONLYREG : 0;
 }
 
-static int find_description(unw_addr_space_t space, unw_word_t pc, unw_proc_info_t *description,
-                            int need_unwind_info, void *argument)
+static int find_description(struct unw_space *space, uintptr_t pc,
+                            struct unw_procedure *description, int need_unwind_info, void *argument)
 {
     struct lesson *lesson = argument;
-    unw_dyn_info_t table = {
-        .start_ip = pc,
-        .end_ip = pc + 1,
-        .format = UNW_INFO_FORMAT_REMOTE_TABLE,
-        .u.rti = {.segbase = (unw_word_t)lesson->module->unwind_index,
-                  .table_data = (unw_word_t)lesson->entry,
-                  .table_len = sizeof *lesson->entry / sizeof(unw_word_t)},
+    struct unw_table table = {
+        .start = pc,
+        .end = pc + 1,
+        .format = UNW_FORMAT_REMOTE_TABLE,
+        .since_1_6.index = {.base = (uintptr_t)lesson->module->unwind_index,
+                            .words = sizeof *lesson->entry / sizeof(uintptr_t),
+                            .entries = (uintptr_t)lesson->entry},
     };
     lesson->described = libunwind.search_unwind_table(space, pc, &table, description,
                                                       need_unwind_info, lesson) == 0;
@@ -109,12 +97,12 @@ static int find_description(unw_addr_space_t space, unw_word_t pc, unw_proc_info
     return lesson->described ? 0 : -UNW_EINVAL;
 }
 
-static void release_description(UNUSED unw_addr_space_t space, UNUSED unw_proc_info_t *description,
-                                UNUSED void *argument)
+static void release_description(UNUSED struct unw_space *space,
+                                UNUSED struct unw_procedure *description, UNUSED void *argument)
 {
 }
 
-static int find_no_generated_code(UNUSED unw_addr_space_t space, UNUSED unw_word_t *list,
+static int find_no_generated_code(UNUSED struct unw_space *space, UNUSED uintptr_t *list,
                                   UNUSED void *argument)
 {
     return -UNW_ENOINFO;
@@ -152,9 +140,9 @@ static const struct index_entry *find_entry(const struct module *module, uintptr
 }
 
 /* Puts a value in terms of the frame's registers and its caller's stack pointer. */
-static struct source trace(const struct lesson *lesson, unw_word_t value, unw_word_t caller_sp)
+static struct source trace(const struct lesson *lesson, uintptr_t value, uintptr_t caller_sp)
 {
-    unw_word_t origin = origin_of(value), read = origin - FIRST_READ;
+    uintptr_t origin = origin_of(value), read = origin - FIRST_READ;
     bool is_stored = read < lesson->stack_reads && value == value_from(origin);
     if (is_stored) {
         value = lesson->stack_addresses[read];
@@ -171,7 +159,7 @@ static struct source trace(const struct lesson *lesson, unw_word_t value, unw_wo
 struct rule learn_rule(const struct module *module, uintptr_t pc)
 {
     struct lesson lesson = {.module = module, .entry = find_entry(module, pc), .pc = pc};
-    unw_cursor_t cursor;
+    struct unw_cursor cursor;
     if (!made_up_process || !lesson.entry ||
         libunwind.init_remote(&cursor, made_up_process, &lesson) != 0)
         return rule_guessed(module->id);
@@ -180,8 +168,8 @@ struct rule learn_rule(const struct module *module, uintptr_t pc)
         return rule_guessed(module->id);
 
     struct rule rule = {.module = (uint16_t)module->id, .kind = RULE_ROOT};
-    unw_word_t caller_sp = 0, caller_pc = 0, caller_fp = 0;
-    libunwind.get_reg(&cursor, UNW_REG_IP, &caller_pc);
+    uintptr_t caller_sp = 0, caller_pc = 0, caller_fp = 0;
+    libunwind.get_reg(&cursor, arch.return_register, &caller_pc);
     if (stepped == 0 || !caller_pc)
         return rule;
     libunwind.get_reg(&cursor, arch.sp_register, &caller_sp);
@@ -196,29 +184,9 @@ struct rule learn_rule(const struct module *module, uintptr_t pc)
     return rule;
 }
 
-static void *find_function(void *library, const char *name)
-{
-    char buffer[64];
-    struct text symbol = TEXT_IN(buffer);
-    text_add(&symbol, arch.unwind_prefix);
-    text_add(&symbol, name);
-    return dlsym(library, symbol.start);
-}
-
-static bool load_library(void)
-{
-    void *library = dlopen(arch.unwind_library, RTLD_NOW | RTLD_LOCAL);
-    return library && (libunwind.create_addr_space = find_function(library, "create_addr_space")) &&
-           (libunwind.set_caching_policy = find_function(library, "set_caching_policy")) &&
-           (libunwind.init_remote = find_function(library, "init_remote")) &&
-           (libunwind.step = find_function(library, "step")) &&
-           (libunwind.get_reg = find_function(library, "get_reg")) &&
-           (libunwind.search_unwind_table = find_function(library, "dwarf_search_unwind_table"));
-}
-
 bool learn_start(void)
 {
-    unw_accessors_t accessors = {
+    struct unw_accessors accessors = {
         .find_proc_info = find_description,
         .put_unwind_info = release_description,
         .get_dyn_info_list_addr = find_no_generated_code,
@@ -226,7 +194,7 @@ bool learn_start(void)
         .access_reg = read_register,
     };
     starting = true;
-    if (load_library() && (made_up_process = libunwind.create_addr_space(&accessors, 0)))
+    if (libunwind_load() && (made_up_process = libunwind.create_addr_space(&accessors, 0)))
         libunwind.set_caching_policy(made_up_process, UNW_CACHE_NONE); /* also initialises it */
     starting = false;
     return made_up_process;

@@ -73,10 +73,50 @@ completions() {
     [ -z "$(completions record -- ls --w)" ]
 }
 
-@test "plain make names a missing package and builds nothing" {
-    printf '#!/bin/sh\ncase "$*" in *libdw*) exit 1 ;; esac\nexec pkg-config "$@"\n' >pkg-config
-    chmod +x pkg-config
-    run -2 make -C "$ROOT" BUILD="$PWD/build" PKG_CONFIG="$PWD/pkg-config"
-    [[ $output == *'sudo apt-get install libdw-dev'* ]]
+# A machine without libdw, and with only the tools in ./bin, where apt-get is absent or a stand-in.
+lack_a_package() {
+    mkdir bin
+    for tool in awk cc env grep make protoc-c realpath sort; do
+        ln -s "$(command -v "$tool")" bin/
+    done
+    printf '#!/bin/sh\ncase "$*" in *libdw*) exit 1 ;; esac\nexec %s "$@"\n' "$(command -v pkg-config)" >bin/pkg-config
+    printf '#!/bin/sh\nexec "$@"\n' >bin/sudo
+    chmod +x bin/pkg-config bin/sudo
+}
+
+# fake_apt ANSWER: logs its arguments, and gives that answer to a simulation.
+fake_apt() {
+    printf '#!/bin/sh\necho "$*" >>%s/apt.log\ncase "$*" in *--simulate*) echo "%s" ;; esac\n' "$PWD" "$1" >bin/apt-get
+    chmod +x bin/apt-get
+}
+
+@test "plain make names a missing package, for apt or for dnf, and builds nothing" {
+    lack_a_package
+    run -2 env PATH="$PWD/bin" make -C "$ROOT" BUILD="$PWD/build"
+    [[ $output == *'sudo dnf install elfutils-devel.'* ]]
+    fake_apt ''
+    run -2 env PATH="$PWD/bin" make -C "$ROOT" BUILD="$PWD/build"
+    [[ $output == *'sudo apt-get install libdw-dev.'* ]]
     [ ! -e build/collector ]
+    [ ! -e apt.log ]
+}
+
+@test "installing what is missing never removes a package" {
+    lack_a_package
+    fake_apt 'Remv precious [1.0]'
+    run -1 env PATH="$PWD/bin" "$ROOT/.make/packages" install build
+    [[ $output == *'apt would remove: precious'* ]]
+    run -1 grep -e ' -y ' apt.log
+
+    fake_apt 'Inst libdw-dev'
+    PATH=$PWD/bin "$ROOT/.make/packages" install build
+    grep -e ' -y --no-remove .* libdw-dev$' apt.log
+}
+
+@test "the agent builds with link-time optimisation on, and without libunwind's headers" {
+    mkdir include
+    echo '#error not the one' >include/libunwind.h
+    project_make -j2 BUILD="$PWD/build" CFLAGS='-O0 -flto=auto' CPPFLAGS="-I$PWD/include" "$PWD/build/libshiftprof.so"
+    AGENT=$PWD/build/libshiftprof.so preloaded run sh -c /bin/true
+    shiftprof report --json run | holds '.complete and .warnings == []'
 }
