@@ -5,10 +5,15 @@
  *   READS, WRITES(...)                               one on the descriptor `fd`
  *   NAMES(...)                                       one on the file `path`; -1 is failure
  *   CUSTOM(KIND, name)                               has its own code in agent/wrap/
+ *   BY_SYSCALL(KIND, name)                           made through syscall(); CUSTOM by default
  *
  * agent/wrap/blocking.c generates the first four whole. Old dumps name these calls, so a row that
  * has a timed kind is never removed. */
 /* clang-format off */
+
+#ifndef BY_SYSCALL
+#define BY_SYSCALL CUSTOM
+#endif
 
 READS(SYNC, int, fsync, (int fd), (fd))
 READS(SYNC, int, fdatasync, (int fd), (fd))
@@ -118,7 +123,9 @@ CUSTOM(WAIT, cnd_wait) CUSTOM(TIMED_WAIT, cnd_timedwait) CUSTOM(UNTIMED, cnd_sig
 CUSTOM(UNTIMED, cnd_broadcast)
 CUSTOM(WAIT, sem_wait) CUSTOM(TIMED_WAIT, sem_timedwait) CUSTOM(TIMED_WAIT, sem_clockwait)
 CUSTOM(UNTIMED, sem_post)
+
 CUSTOM(UNTIMED, syscall) /* timed as the call that it makes */
+BY_SYSCALL(WAIT, futex) BY_SYSCALL(IO, io_uring_enter) BY_SYSCALL(IO, io_getevents)
 
 CUSTOM(LOCK, pthread_mutex_lock) CUSTOM(LOCK, pthread_mutex_timedlock)
 CUSTOM(LOCK, pthread_mutex_clocklock)
@@ -171,3 +178,4 @@ CUSTOM(UNTIMED, daemon) CUSTOM(UNTIMED, prctl) CUSTOM(UNTIMED, dlclose)
 #undef WRITES
 #undef NAMES
 #undef CUSTOM
+#undef BY_SYSCALL

@@ -11,7 +11,7 @@
 #define UNUSED __attribute__((unused))
 #define EXPORT __attribute__((visibility("default")))
 
-/* On the declarations of variables in quick paths, which are then reached in one instruction. */
+/* On the declarations of variables in fast paths, which are then reached in one instruction. */
 #define INTERNAL extern __attribute__((visibility("hidden")))
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
@@ -20,7 +20,7 @@
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define ADD(place, amount) __atomic_fetch_add(&(place), amount, __ATOMIC_RELAXED)
-#define SWAP_IF(place, expected, value)                                                            \
+#define CAS(place, expected, value)                                                                \
     __atomic_compare_exchange_n(&(place), expected, value, false, __ATOMIC_ACQ_REL,                \
                                 __ATOMIC_ACQUIRE)
 
@@ -31,12 +31,12 @@
 #define MILLISECOND 1000000ULL
 #define SECOND 1000000000ULL
 
-static inline uint64_t smaller(uint64_t a, uint64_t b)
+static inline uint64_t min(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
 }
 
-static inline uint64_t larger(uint64_t a, uint64_t b)
+static inline uint64_t max(uint64_t a, uint64_t b)
 {
     return a > b ? a : b;
 }
@@ -53,17 +53,16 @@ static inline size_t hash_index(uint64_t key, unsigned bits)
 }
 
 /* A lock that is only ever tried. */
-struct latch {
-    bool is_closed;
+struct spinlock {
+    bool is_held;
 };
 
-static inline bool latch_try(struct latch *latch)
+static inline bool spinlock_try(struct spinlock *lock)
 {
-    return !LOAD(latch->is_closed) &&
-           !__atomic_exchange_n(&latch->is_closed, true, __ATOMIC_ACQUIRE);
+    return !LOAD(lock->is_held) && !__atomic_exchange_n(&lock->is_held, true, __ATOMIC_ACQUIRE);
 }
 
-static inline void latch_open(struct latch *latch)
+static inline void spinlock_release(struct spinlock *lock)
 {
-    STORE(latch->is_closed, false);
+    STORE(lock->is_held, false);
 }

@@ -40,7 +40,7 @@ void *os_map_private(size_t size)
     return memory;
 }
 
-int os_claim_pages(void *start, size_t size)
+int os_reserve_pages(void *start, size_t size)
 {
     long result = OS_CALL(SYS_madvise, start, size, MADV_POPULATE_WRITE);
     return result == -EFAULT ? -ENOSPC : (int)result;

@@ -45,7 +45,7 @@ void *os_map_private(size_t size);
 void *os_map_file(void *address, size_t size, int flags, int fd);
 
 /* Finds room on disk for mapped pages. To touch one that has none would raise SIGBUS. */
-int os_claim_pages(void *start, size_t size);
+int os_reserve_pages(void *start, size_t size);
 
 /* With O_CLOEXEC, and mode 0600 if it creates. */
 int os_open(int directory, const char *path, int flags);

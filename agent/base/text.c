@@ -12,7 +12,7 @@ struct text text_in(char *buffer, size_t size)
 
 void text_add_bytes(struct text *text, const char *bytes, size_t count)
 {
-    count = smaller(count, text->size - 1 - text->length);
+    count = min(count, text->size - 1 - text->length);
     memcpy(text->start + text->length, bytes, count);
     text->length += count;
     text->start[text->length] = '\0';

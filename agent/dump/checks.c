@@ -17,8 +17,8 @@ uint64_t checks_append(struct dump_header *header)
     struct dump_check *checks = checks_of(header);
     uint32_t count = 0;
     for (dump_ref start = sizeof *header / DUMP_WORD, end = start; end < header->top;) {
-        end += larger(dump_head_words(*(const uint32_t *)&words[end]), 1);
-        end = smaller(end, header->top);
+        end += max(dump_head_words(*(const uint32_t *)&words[end]), 1);
+        end = min(end, header->top);
         size_t size = (size_t)(end - start) * DUMP_WORD;
         if (size >= DUMP_CHECK_SPAN || end == header->top) {
             checks[count++] = (struct dump_check){end, (uint32_t)XXH3_64bits(&words[start], size)};

@@ -13,9 +13,9 @@
 #include <sys/stat.h>
 
 enum {
-    SMALLEST_STEP = 16 << 10,
-    LARGEST_STEP = 128 << 10,
-    MOST_IMAGES_OF_A_PID = 100000,
+    MIN_STEP = 16 << 10,
+    MAX_STEP = 128 << 10,
+    MAX_IMAGES_OF_A_PID = 100000,
 };
 
 /* In place of the head of the next record: no record has this one, so none can be added. */
@@ -48,14 +48,13 @@ bool dump_run_is_nearly_full(void)
 static int reserve(uint64_t bytes)
 {
     for (uint64_t reserved = LOAD(file.reserved); reserved < bytes;) {
-        uint64_t step = smaller(reserved / 4, LARGEST_STEP);
-        uint64_t wanted =
-            smaller(round_up(larger(bytes, reserved + step), SMALLEST_STEP), file.size);
+        uint64_t step = min(reserved / 4, MAX_STEP);
+        uint64_t wanted = min(round_up(max(bytes, reserved + step), MIN_STEP), file.size);
         uint64_t more = wanted - reserved;
         bool run_has_room = ADD(file.run->bytes_used, more) + more <= file.run_size;
         uint64_t from = reserved / OS_LARGEST_PAGE * OS_LARGEST_PAGE;
-        int error = run_has_room ? os_claim_pages((char *)dump + from, wanted - from) : -EDQUOT;
-        if (!error && SWAP_IF(file.reserved, &reserved, wanted))
+        int error = run_has_room ? os_reserve_pages((char *)dump + from, wanted - from) : -EDQUOT;
+        if (!error && CAS(file.reserved, &reserved, wanted))
             break;
         ADD(file.run->bytes_used, -more);
         if (error)
@@ -67,7 +66,7 @@ static int reserve(uint64_t bytes)
 static int create_unique(const struct dump_plan *plan, int directory_fd)
 {
     int fd = -EEXIST;
-    for (unsigned image = 1; fd == -EEXIST && image <= MOST_IMAGES_OF_A_PID; image++) {
+    for (unsigned image = 1; fd == -EEXIST && image <= MAX_IMAGES_OF_A_PID; image++) {
         struct text path = TEXT_IN(file.path);
         text_add(&path, plan->directory);
         text_add(&path, "/");
@@ -102,8 +101,8 @@ static int map_new_file(int fd)
 int dump_create(const struct dump_plan *plan, int directory_fd)
 {
     /* Where address space is limited, nearly all of it is left to the program. */
-    uint64_t allowed = smaller(os_file_size_limit(), os_limit(RLIMIT_AS) / 32);
-    file.size = smaller(plan->size, allowed) / SMALLEST_STEP * SMALLEST_STEP;
+    uint64_t allowed = min(os_file_size_limit(), os_limit(RLIMIT_AS) / 32);
+    file.size = min(plan->size, allowed) / MIN_STEP * MIN_STEP;
     file.reserved = 0;
     file.run_size = plan->run_size;
     file.run = plan->run;
@@ -153,10 +152,10 @@ static void *claim_top(uint32_t head)
                 return NULL;
             }
         }
-        bool won = SWAP_IF(*record, &found, head);
+        bool won = CAS(*record, &found, head);
         uint32_t placed = won ? head : found;
         if (placed != closed_head)
-            SWAP_IF(dump->top, &top, top + dump_head_words(placed));
+            CAS(dump->top, &top, top + dump_head_words(placed));
         if (won || placed == closed_head)
             return won ? record : NULL;
     }
@@ -187,7 +186,7 @@ static int open_again(void)
 
 /* Other threads keep running until the process is gone. Leaves them a private copy to write on,
  * and returns a new view of the file, or NULL. */
-static struct dump_header *cut_off_others(int fd)
+static struct dump_header *detach_other_writers(int fd)
 {
     struct dump_header *view = os_map_file(NULL, file.reserved, MAP_SHARED, fd);
     if (view && os_map_file(dump, file.size, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd))
@@ -195,7 +194,7 @@ static struct dump_header *cut_off_others(int fd)
     return NULL;
 }
 
-void dump_close(enum dump_status status, enum dump_company company)
+void dump_close(enum dump_status status, enum dump_writers writers)
 {
     STORE(file.closed, true);
     claim_top(closed_head);
@@ -203,8 +202,8 @@ void dump_close(enum dump_status status, enum dump_company company)
 
     int fd = open_again();
     uint64_t used = ((uint64_t)dump->top + 1) * DUMP_WORD;
-    struct dump_header *view = company == DUMP_CUT_OFF_OTHERS ? cut_off_others(fd) : NULL;
-    if (view || company == DUMP_ALONE)
+    struct dump_header *view = writers == DUMP_DETACH_OTHERS ? detach_other_writers(fd) : NULL;
+    if (view || writers == DUMP_SOLE_WRITER)
         used = checks_append(view ?: dump);
 
     file.was_cut = used <= os_file_size_limit() && OS_CALL(SYS_ftruncate, fd, used) == 0;

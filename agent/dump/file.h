@@ -34,14 +34,14 @@ void *dump_allocate(size_t size);
 /* Shows a filled record to readers. */
 void dump_publish(void *record, enum dump_tag tag);
 
-enum dump_company {
-    DUMP_ALONE,           /* no other thread can write */
-    DUMP_CUT_OFF_OTHERS,  /* others may, and what they write from now on is discarded */
+enum dump_writers {
+    DUMP_SOLE_WRITER,     /* no other thread can write */
+    DUMP_DETACH_OTHERS,   /* others may, and what they write from now on is discarded */
     DUMP_TOLERATE_OTHERS, /* others may, and dump_reopen() may follow: no checksums */
 };
 
 /* Ends the dump with checksums, and cuts the file to the size used. */
-void dump_close(enum dump_status status, enum dump_company company);
+void dump_close(enum dump_status status, enum dump_writers writers);
 
 /* Undoes dump_close() after an exec that failed. */
 void dump_reopen(void);

@@ -10,23 +10,23 @@ enum {
     SEGMENT_SIZE = 16 << 10,
     SEGMENT_ROOM = SEGMENT_SIZE - sizeof(struct dump_segment),
     EVENT_BYTES = DUMP_BUFFER_EVENTS * sizeof(struct dump_event),
-    LARGEST_BLOCK = sizeof(struct dump_block) + LZ4_COMPRESSBOUND(EVENT_BYTES) + DUMP_WORD,
+    MAX_BLOCK = sizeof(struct dump_block) + LZ4_COMPRESSBOUND(EVENT_BYTES) + DUMP_WORD,
 };
 
 static struct {
     uint64_t bytes; /* of segments and buffers */
     uint64_t serial;
-    struct latch latch; /* guards all that follows */
+    struct spinlock lock; /* guards all that follows */
     struct dump_segment *newest;
     LZ4_stream_t compressor;
     char regrouped[EVENT_BYTES];
-    uint64_t block[LARGEST_BLOCK / DUMP_WORD];
+    uint64_t block[MAX_BLOCK / DUMP_WORD];
 } ring;
 
 void ring_start(void)
 {
     ring.bytes = ring.serial = 0;
-    latch_open(&ring.latch);
+    spinlock_release(&ring.lock);
     ring.newest = NULL;
 }
 
@@ -80,13 +80,13 @@ void ring_add(struct ring_writer *writer, dump_ref site, uint64_t start_ns, uint
 /* Returns the block's size. Like bytes are put together, as LZ4 only finds runs and repeats. */
 static size_t compress(const struct dump_buffer *buffer, struct dump_block *block)
 {
-    size_t count = smaller(buffer->count, DUMP_BUFFER_EVENTS);
+    size_t count = min(buffer->count, DUMP_BUFFER_EVENTS);
     *block = (struct dump_block){
         .event_count = (uint16_t)count, .serial = buffer->serial, .first_ns = UINT64_MAX};
     for (size_t i = 0; i < count; i++) {
         const struct dump_event *event = &buffer->events[i];
-        block->first_ns = smaller(block->first_ns, event->start_ns);
-        block->last_ns = larger(block->last_ns, event->start_ns + event->ns);
+        block->first_ns = min(block->first_ns, event->start_ns);
+        block->last_ns = max(block->last_ns, event->start_ns + event->ns);
         for (size_t byte = 0; byte < sizeof *event; byte++)
             ring.regrouped[byte * count + i] = ((const char *)event)[byte];
     }
@@ -113,7 +113,7 @@ static struct dump_segment *next_segment(void)
             ring.newest->newer = dump_ref_of(segment);
     } else if (ring.newest) {
         segment = dump_at(ring.newest->newer);
-        STORE(dump->overwritten_until_ns, larger(dump->overwritten_until_ns, segment->last_ns));
+        STORE(dump->overwritten_until_ns, max(dump->overwritten_until_ns, segment->last_ns));
         STORE(segment->used, 0);
     }
     return ring.newest = segment;
@@ -127,23 +127,23 @@ static void append(const struct dump_buffer *buffer)
     if (!segment || segment->used + size > SEGMENT_ROOM)
         segment = next_segment();
     if (!segment) {
-        STORE(dump->overwritten_until_ns, larger(dump->overwritten_until_ns, block->last_ns));
+        STORE(dump->overwritten_until_ns, max(dump->overwritten_until_ns, block->last_ns));
         return;
     }
     memcpy(segment->blocks + segment->used, block, size);
-    segment->last_ns = larger(segment->last_ns, block->last_ns);
+    segment->last_ns = max(segment->last_ns, block->last_ns);
     STORE(segment->used, segment->used + (uint32_t)round_up(size, DUMP_WORD));
 }
 
 void ring_flush(struct ring_writer *writer)
 {
-    if (LOAD(ring.latch.is_closed))
+    if (LOAD(ring.lock.is_held))
         return;
     /* A handler that left by longjmp would take the lock with it. */
     uint64_t mask = os_block_signals();
-    if (latch_try(&ring.latch)) {
+    if (spinlock_try(&ring.lock)) {
         append(writer->buffer);
-        latch_open(&ring.latch);
+        spinlock_release(&ring.lock);
         STORE(writer->buffer->count, 0);
         STORE(writer->buffer->serial, ADD(ring.serial, 1) + 1);
     }

@@ -15,7 +15,7 @@ void ring_start(void);
 
 void ring_writer_init(struct ring_writer *writer);
 
-/* Quick: an event that finds the buffer full is dropped, and counted. */
+/* Never slow: an event that finds the buffer full is dropped, and counted. */
 void ring_add(struct ring_writer *writer, dump_ref site, uint64_t start_ns, uint64_t ns);
 
 void ring_flush(struct ring_writer *writer);

@@ -8,7 +8,7 @@
 enum {
     INDEX_BITS = 19,
     INDEX_SLOTS = 1 << INDEX_BITS,
-    MOST_INDEXED = INDEX_SLOTS / 4 * 3,
+    MAX_INDEXED = INDEX_SLOTS / 4 * 3,
     /* Keys look in this many slots of a small table first, so that a short program touches
      * a few pages of the index and not one for each key. */
     FRONT_BITS = 11,
@@ -28,12 +28,12 @@ bool totals_start(void)
     return (index_of_keys = os_map_private(sizeof *index_of_keys));
 }
 
-void *totals_allocate(size_t size, enum need need)
+void *totals_allocate(size_t size, enum priority priority)
 {
-    if (need == NEED_EXISTING_ONLY)
+    if (priority == PRIORITY_FIND_ONLY)
         return NULL;
-    if ((LOAD(index_of_keys->bytes) + size) * 100 > dump_size() / 2 * need ||
-        LOAD(index_of_keys->count) * 100 > (uint64_t)MOST_INDEXED * need) {
+    if ((LOAD(index_of_keys->bytes) + size) * 100 > dump_size() / 2 * priority ||
+        LOAD(index_of_keys->count) * 100 > (uint64_t)MAX_INDEXED * priority) {
         dump_set_flag(DUMP_TABLES_FULL);
         return NULL;
     }
@@ -51,7 +51,7 @@ static dump_ref *slot_for(uint64_t hash, size_t probe)
 }
 
 ALWAYS_INLINE void *find(enum dump_tag tag, const void *key, size_t key_size, size_t size,
-                         enum need need)
+                         enum priority priority)
 {
     uint32_t head = dump_head(tag, size), *made = NULL;
     uint64_t hash = XXH3_64bits(key, key_size);
@@ -59,36 +59,38 @@ ALWAYS_INLINE void *find(enum dump_tag tag, const void *key, size_t key_size, si
         dump_ref *slot = slot_for(hash, probe), ref = LOAD(*slot);
         if (!ref) {
             if (!made) {
-                if (!(made = totals_allocate(size, need)))
+                if (!(made = totals_allocate(size, priority)))
                     return NULL;
                 memcpy(made + 1, key, key_size);
                 dump_publish(made, tag);
                 ADD(index_of_keys->count, 1);
             }
-            if (SWAP_IF(*slot, &ref, dump_ref_of(made)))
+            if (CAS(*slot, &ref, dump_ref_of(made)))
                 return made;
         }
-        /* If another thread won with the same key, `made` stays behind as an empty twin. */
+        /* If another thread won with the same key, `made` stays behind as an empty duplicate. */
         uint32_t *record = dump_at(ref);
         if (LOAD(*record) == head && memcmp(record + 1, key, key_size) == 0)
             return record;
     }
 }
 
-void *totals_find(enum dump_tag tag, const void *key, size_t key_size, size_t size, enum need need)
+void *totals_find(enum dump_tag tag, const void *key, size_t key_size, size_t size,
+                  enum priority priority)
 {
-    return find(tag, key, key_size, size, need);
+    return find(tag, key, key_size, size, priority);
 }
 
-dump_ref totals_text(const char *text, enum need need)
+dump_ref totals_text(const char *text, enum priority priority)
 {
     size_t size = strlen(text) + 1;
-    return dump_ref_of(totals_find(DUMP_TEXT, text, size, sizeof(struct dump_text) + size, need));
+    return dump_ref_of(
+        totals_find(DUMP_TEXT, text, size, sizeof(struct dump_text) + size, priority));
 }
 
-dump_ref totals_frame(dump_ref caller, uint64_t place, enum need need)
+dump_ref totals_frame(dump_ref caller, uint64_t place, enum priority priority)
 {
     struct dump_frame frame = {.caller = caller, .place = place};
     return dump_ref_of(find(DUMP_FRAME, (char *)&frame + sizeof frame.head,
-                            sizeof frame - sizeof frame.head, sizeof frame, need));
+                            sizeof frame - sizeof frame.head, sizeof frame, priority));
 }

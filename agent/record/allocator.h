@@ -1,51 +1,68 @@
-/* Accounts for the allocator. Every call is counted and sets `local.inside`, so that samples in it
- * count as allocator time. A few are probed: timed, to learn how much of the thread's time off
- * the CPU the allocator can explain, and fewer still walked, to share the calls among their sites.
+/* Accounts for the allocator. Every call is counted and sets `local.call_frame`, so that samples in
+ * it count as allocator time. A few are probed: timed, to learn how much of the thread's time off
+ * the CPU the allocator can explain. Fewer still are walked, to share the calls among their sites.
  */
 #pragma once
 
+#include "libc/calls.h"
 #include "record/thread.h"
-#include "wrap/calls.h"
+#include "state/process.h"
+
+/* A thread's allocations, or its frees. Wrappers only count down to the next probe, in `local`. */
+struct allocator_stream {
+    uint64_t count_at_next_probe;
+    uint64_t count_at_last_probe, count_at_last_walk;
+    uint32_t probes_to_skip, walks;
+    struct throttle probe_throttle, walk_throttle;
+};
+
+/* One thread's. */
+struct allocator {
+    struct allocator_stream streams[2]; /* by `is_free` */
+};
 
 struct probe {
     uint64_t calls; /* that it stands for; 0 if this call is not recorded */
     uint64_t start_ns;
 };
 
-/* The usual way in. If it returns false, allocator_enter must be used. */
-ALWAYS_INLINE bool allocator_enter_quickly(uintptr_t frame, size_t size, bool is_free)
+/* The usual way in. If it returns false, the call is to be passed through or probed. */
+ALWAYS_INLINE bool allocator_enter_fast(uintptr_t frame, size_t size, bool is_free)
 {
-    if (UNLIKELY(local.inside || --local.calls_to_probe[is_free] < 0))
+    if (UNLIKELY(local.call_frame || --local.calls_to_probe[is_free] < 0))
         return false;
     local.allocated_bytes += size;
-    local.inside = frame;
+    local.call_frame = frame;
     SIGNAL_FENCE();
     return true;
 }
 
-ALWAYS_INLINE void allocator_leave_quickly(void)
+ALWAYS_INLINE void allocator_leave_fast(void)
 {
     SIGNAL_FENCE();
-    local.inside = 0;
+    local.call_frame = 0;
 }
 
-/* Whether a call can skip even allocator_enter: the outermost wrapped call has counted it. */
+/* Whether the call goes uncounted, as it does inside another wrapped call. */
 ALWAYS_INLINE bool allocator_is_passed_through(uintptr_t frame)
 {
-    return frame < local.inside || !process_wraps(STATE_ALLOCATOR);
+    return frame < local.call_frame || !process_wraps(STATE_ALLOCATOR);
 }
 
-struct probe allocator_enter(enum call call, uintptr_t frame, size_t size, bool is_free);
-void allocator_leave(struct probe probe);
+/* Leaves the agent, which the caller has entered. */
+struct probe allocator_begin_probe(struct allocator *allocator, struct thread *thread,
+                                   enum call call, uintptr_t frame, size_t size, bool is_free);
+void allocator_end_probe(struct thread *thread, struct probe probe);
 
 /* Carries on from the totals in the thread's record. */
-void allocator_begin_thread(struct thread *thread);
+void allocator_begin_thread(struct allocator *allocator, const struct thread *thread);
 
-/* Sends the calling thread's calls the slow way from now on. */
+/* Takes the calling thread off the fast path. */
 void allocator_end_thread(void);
 
-/* Copies the exact totals into the thread's record. `its` is that thread's `local`. */
-void allocator_copy_totals(struct thread *thread, const struct local *its);
+/* Copies the exact totals into the thread's record. `counters` is that thread's `local`. */
+void allocator_copy_totals(const struct allocator *allocator, struct thread *thread,
+                           const struct local *counters);
 
 /* Whether the program's calls to malloc reach the agent. For the constructor only. */
 bool allocator_is_interposed(void);

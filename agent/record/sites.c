@@ -1,7 +1,6 @@
 #include "record/sites.h"
 
-#include "record/locks.h"
-#include "record/thread.h"
+#include "context/locks.h"
 
 struct dump_site_key sites_key(struct thread *thread, enum state state, dump_ref path)
 {
@@ -26,21 +25,21 @@ static struct dump_site_key summarise(const struct dump_site_key *key)
 struct dump_samples *sites_find_samples(const struct dump_site_key *key)
 {
     struct dump_samples *site =
-        totals_find(DUMP_SAMPLES, key, sizeof *key, sizeof *site, NEED_SAMPLE_DETAIL);
+        totals_find(DUMP_SAMPLES, key, sizeof *key, sizeof *site, PRIORITY_SAMPLE_DETAIL);
     if (site)
         return site;
     struct dump_site_key summary = summarise(key);
-    return totals_find(DUMP_SAMPLES, &summary, sizeof summary, sizeof *site, NEED_SUMMARY);
+    return totals_find(DUMP_SAMPLES, &summary, sizeof summary, sizeof *site, PRIORITY_SUMMARY);
 }
 
 struct dump_calls *sites_find_calls(const struct dump_calls_key *key)
 {
     struct dump_calls *site =
-        totals_find(DUMP_CALLS, key, sizeof *key, sizeof *site, NEED_CALL_DETAIL);
+        totals_find(DUMP_CALLS, key, sizeof *key, sizeof *site, PRIORITY_CALL_DETAIL);
     if (site)
         return site;
     struct dump_calls_key summary = {.site = summarise(&key->site), .call = key->call};
-    return totals_find(DUMP_CALLS, &summary, sizeof summary, sizeof *site, NEED_SUMMARY);
+    return totals_find(DUMP_CALLS, &summary, sizeof summary, sizeof *site, PRIORITY_SUMMARY);
 }
 
 void sites_note(struct thread *thread, const void *site, enum state state, uint64_t start_ns,

@@ -1,12 +1,10 @@
-/* Where a thread's time is added up. As the dump fills, new sites lose their detail: first their
- * circumstances and outer frames, and at last they go to the thread's overflow. */
+/* Where a thread's time is added up. As the dump fills, new sites first lose their
+ * locks, labels and outer frames, and at last go to the thread's overflow. */
 #pragma once
 
-#include "dump/file.h"
+#include "record/thread.h"
 
-struct thread;
-
-/* The thread's present circumstances. */
+/* With the thread's present locks, labels and op. */
 struct dump_site_key sites_key(struct thread *thread, enum state state, dump_ref path);
 
 /* Each returns NULL if the dump has no room. */

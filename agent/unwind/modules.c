@@ -4,8 +4,8 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "dump/totals.h"
-#include "start/binaries.h"
-#include "unwind/workshop.h"
+#include "run/binaries.h"
+#include "unwind/scratch_stack.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -13,11 +13,11 @@
 #include <sys/auxv.h>
 
 enum {
-    LONGEST_BUILD_ID = 64,
-    LONGEST_TEXT = PATH_MAX + 4 * LONGEST_BUILD_ID + 64,
+    MAX_BUILD_ID = 64,
+    MAX_TEXT = PATH_MAX + 4 * MAX_BUILD_ID + 64,
 };
 
-struct module modules[MODULES_MOST];
+struct module modules[MODULES_MAX];
 static unsigned module_count = 1;
 static bool program_has_begun;
 
@@ -93,7 +93,7 @@ static struct module describe(const struct dl_find_object *object, struct text *
 static void write_record(const struct module *module)
 {
     struct dump_module *record =
-        totals_allocate(sizeof *record + module->text_size, NEED_ESSENTIAL);
+        totals_allocate(sizeof *record + module->text_size, PRIORITY_ESSENTIAL);
     if (!record)
         return;
     record->id = module->id;
@@ -107,14 +107,14 @@ static void write_record(const struct module *module)
 
 static void write_text(struct module *module, const char *loader_name, const char *build_id)
 {
-    char path_buffer[PATH_MAX], key_buffer[2 * LONGEST_BUILD_ID + 1];
+    char path_buffer[PATH_MAX], key_buffer[2 * MAX_BUILD_ID + 1];
     struct text path = TEXT_IN(path_buffer), key = TEXT_IN(key_buffer);
     binaries_find_path(&path, loader_name, module->start);
     binaries_add_key(&key, path.start, build_id);
     if (!module->is_agent)
         binaries_keep(path.start, key.start, program_has_begun);
 
-    struct text text = text_in(texts + texts_used, LONGEST_TEXT);
+    struct text text = text_in(texts + texts_used, MAX_TEXT);
     text_add_bytes(&text, path.start, path.length + 1);
     text_add_bytes(&text, build_id, strlen(build_id) + 1);
     text_add_bytes(&text, key.start, key.length + 1);
@@ -133,42 +133,42 @@ static struct module *find_loaded(const struct dl_find_object *object)
     return NULL;
 }
 
-const struct module *modules_meet(uintptr_t address)
+const struct module *modules_register(uintptr_t address)
 {
     struct dl_find_object object;
     if (_dl_find_object((void *)address, &object) != 0)
         return NULL;
-    char build_id_buffer[2 * LONGEST_BUILD_ID + 1];
+    char build_id_buffer[2 * MAX_BUILD_ID + 1];
     struct text build_id = TEXT_IN(build_id_buffer);
-    struct module met = describe(&object, &build_id);
+    struct module found = describe(&object, &build_id);
 
     /* libc unloads its own plug-ins without dlclose, so look at the module, not at `loaded`. */
     struct module *same = NULL;
     for (struct module *known = &modules[1]; known < &modules[module_count]; known++) {
-        if (known->start == met.start && known->end == met.end &&
-            known->unwind_index == met.unwind_index && known->identity == met.identity)
+        if (known->start == found.start && known->end == found.end &&
+            known->unwind_index == found.unwind_index && known->identity == found.identity)
             same = known;
-        else if (known->start < met.end && met.start < known->end)
+        else if (known->start < found.end && found.start < known->end)
             STORE(known->loaded, false);
     }
     if (same) {
         STORE(same->loaded, true);
         return same;
     }
-    if (module_count == MODULES_MOST || texts_used + LONGEST_TEXT > sizeof texts)
+    if (module_count == MODULES_MAX || texts_used + MAX_TEXT > sizeof texts)
         return NULL;
-    met.id = module_count;
-    met.loaded = true;
-    write_text(&met, object.dlfo_link_map->l_name, build_id.start);
-    write_record(&met);
-    modules[met.id] = met;
-    STORE(module_count, met.id + 1);
-    return &modules[met.id];
+    found.id = module_count;
+    found.loaded = true;
+    write_text(&found, object.dlfo_link_map->l_name, build_id.start);
+    write_record(&found);
+    modules[found.id] = found;
+    STORE(module_count, found.id + 1);
+    return &modules[found.id];
 }
 
-static void meet_job(void *address)
+static void register_job(void *address)
 {
-    modules_meet((uintptr_t)address);
+    modules_register((uintptr_t)address);
 }
 
 uint64_t modules_place_of(uintptr_t address)
@@ -177,7 +177,7 @@ uint64_t modules_place_of(uintptr_t address)
     if (_dl_find_object((void *)address, &object) != 0)
         return dump_place(0, address);
     const struct module *module = find_loaded(&object);
-    if (!module && workshop_run(meet_job, (void *)address))
+    if (!module && scratch_stack_call(register_job, (void *)address))
         module = find_loaded(&object);
     return module ? dump_place(module->id, address - module->bias) : dump_place(0, address);
 }
@@ -196,7 +196,7 @@ void modules_recheck(void)
 void modules_start(void)
 {
     for (const struct link_map *link = _r_debug.r_map; link; link = link->l_next)
-        workshop_run(meet_job, link->l_ld);
+        scratch_stack_call(register_job, link->l_ld);
     program_has_begun = true;
 }
 

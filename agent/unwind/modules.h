@@ -19,20 +19,20 @@ struct module {
 };
 
 enum {
-    MODULES_MOST = 4096
+    MODULES_MAX = 4096
 };
 
 /* By id. Entries are never reused. */
-extern struct module modules[MODULES_MOST];
+extern struct module modules[MODULES_MAX];
 
-/* Meets every module loaded so far. For the constructor only. */
+/* Registers every module loaded so far. For the constructor only. */
 void modules_start(void);
 
-/* Writes the modules met so far into a forked child's new dump. */
+/* Writes the modules registered so far into a forked child's new dump. */
 void modules_write_all(void);
 
-/* The module at `address`, or NULL. For the workshop only. */
-const struct module *modules_meet(uintptr_t address);
+/* The module at `address`, registered if it is new; or NULL. For the scratch stack only. */
+const struct module *modules_register(uintptr_t address);
 
 /* The place (shiftprof_dump.h) of a variable. */
 uint64_t modules_place_of(uintptr_t address);

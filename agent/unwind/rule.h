@@ -22,7 +22,7 @@ enum rule_kind {
     RULE_EXACT,
     RULE_SIGNAL,  /* exact, and the caller was interrupted, not calling */
     RULE_ROOT,    /* there is no caller */
-    RULE_GUESSED, /* no unwind data: trust the frame pointer, with care */
+    RULE_GUESSED, /* no unwind data: trust the frame pointer, and check each read */
     RULE_UNKNOWN, /* unwind data that these rules cannot express */
 };
 

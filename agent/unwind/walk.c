@@ -2,11 +2,11 @@
 
 #include "base/os.h"
 #include "unwind/modules.h"
-#include "unwind/rules.h"
+#include "unwind/rule_cache.h"
 
 enum {
-    LARGEST_GUESSED_FRAME = 1 << 20,
-    MOST_STEPS = DUMP_MAX_FRAMES + 16, /* some are through the agent's own frames */
+    MAX_GUESSED_FRAME = 1 << 20,
+    MAX_STEPS = DUMP_MAX_FRAMES + 16, /* some are through the agent's own frames */
 };
 
 struct walker {
@@ -49,7 +49,7 @@ static bool step(struct walker *walker, const struct rule *rule)
     struct registers *callee = &walker->registers, caller = {0};
     if (rule->kind == RULE_GUESSED) {
         walker->has_guessed = true;
-        if (callee->fp - callee->sp > LARGEST_GUESSED_FRAME)
+        if (callee->fp - callee->sp > MAX_GUESSED_FRAME)
             return false;
     }
     if (rule->kind == RULE_UNKNOWN || !fetch(walker, rule->sp, 0, &caller.sp) ||
@@ -68,16 +68,16 @@ static void walk_from(struct walk *walk, struct walker *walker, bool in_call)
     walk->count = 0;
     walk->reached_root = walk->was_cut_short = false;
     walk->innermost_agent_sp = UINTPTR_MAX;
-    for (unsigned steps = 0; steps < MOST_STEPS && walk->count < DUMP_MAX_FRAMES; steps++) {
+    for (unsigned steps = 0; steps < MAX_STEPS && walk->count < DUMP_MAX_FRAMES; steps++) {
         uintptr_t pc = walker->registers.pc - in_call;
         struct rule rule;
-        if (!rules_get(pc, &rule)) {
+        if (!rule_cache_get(pc, &rule)) {
             walk->was_cut_short = true;
             return;
         }
         const struct module *module = &modules[rule.module];
         if (module->is_agent)
-            walk->innermost_agent_sp = smaller(walk->innermost_agent_sp, walker->registers.sp);
+            walk->innermost_agent_sp = min(walk->innermost_agent_sp, walker->registers.sp);
         if (!module->is_agent || !in_call)
             walk->places[walk->count++] =
                 dump_place(rule.module, pc - module->bias) | (in_call ? DUMP_PLACE_IN_CALL : 0);

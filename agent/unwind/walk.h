@@ -1,4 +1,4 @@
-/* Walks a thread's stack by the learnt rules. Every read is inside that stack, or checked. */
+/* Walks a thread's stack by its unwind rules. Every read is inside that stack, or checked. */
 #pragma once
 
 #include "arch/arch.h"
@@ -14,7 +14,7 @@ struct stack_bounds {
 struct walk {
     unsigned count;
     bool reached_root;
-    bool was_cut_short;               /* by a rule that could not be learnt just then */
+    bool was_cut_short;               /* by a rule that could not be evaluated just then */
     uintptr_t innermost_agent_sp;     /* UINTPTR_MAX if no frame is the agent's */
     uint64_t places[DUMP_MAX_FRAMES]; /* innermost first */
 };

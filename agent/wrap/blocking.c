@@ -3,19 +3,19 @@
 
 #include <sys/types.h>
 
-#define TIMED(kind, type, name, parameters, arguments, file, ...)                                  \
+#define TIMED(type, name, parameters, arguments, file, ...)                                        \
     WRAPPER(type, name, parameters)                                                                \
     {                                                                                              \
-        uint64_t timed = BEGIN_WAIT(name, call_kind_state(CALL_KIND_##kind), __VA_ARGS__);         \
+        uint64_t timed = TIMED_BEGIN_ON_FD(name, __VA_ARGS__);                                     \
         type result = NEXT(name) arguments;                                                        \
-        waits_end(timed, false, file);                                                             \
+        timed_end(timed, false, file);                                                             \
         return result;                                                                             \
     }
 
-#define PLAIN(...) TIMED(__VA_ARGS__, NULL, NO_FILE)
-#define READS(...) TIMED(__VA_ARGS__, NULL, .fd = fd)
-#define WRITES(...) TIMED(__VA_ARGS__, NULL, .fd = fd, .writes = true)
+#define PLAIN(kind, ...) TIMED(__VA_ARGS__, NULL, NO_FD)
+#define READS(kind, ...) TIMED(__VA_ARGS__, NULL, fd)
+#define WRITES(kind, ...) TIMED(__VA_ARGS__, NULL, fd, .writes = true)
 /* Only success shows that `path` can be read. */
-#define NAMES(...) TIMED(__VA_ARGS__, result == -1 ? NULL : path, NO_FILE)
+#define NAMES(kind, ...) TIMED(__VA_ARGS__, result == -1 ? NULL : path, NO_FD)
 #define CUSTOM(kind, name)
 #include <shiftprof_calls.h>

@@ -1,6 +1,5 @@
 /* Waiting for another thread, and waking one: condition variables, semaphores and barriers. */
-#include "record/locks.h"
-#include "record/peers.h"
+#include "context/locks.h"
 #include "wrap/timed.h"
 
 #include <pthread.h>
@@ -9,14 +8,13 @@
 #define CONDITION_WAIT(name, parameters, arguments)                                                \
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \
-        if (peers_is_watched(mutex))                                                               \
-            peers_announce(mutex, CALLER(), false);                                                \
+        timed_note_release(mutex, CALLER(), true);                                                 \
         uint32_t held_count = local.held.count;                                                    \
         locks_pop(mutex);                                                                          \
         bool was_held = local.held.count < held_count;                                             \
-        uint64_t timed = BEGIN_WAIT(name, STATE_WAIT, NO_FILE, .object = condition);               \
+        uint64_t timed = TIMED_BEGIN_ON_OBJECT(name, condition);                                   \
         int result = NEXT(name) arguments;                                                         \
-        waits_end(timed, result == 0, NULL);                                                       \
+        timed_end(timed, result == 0, NULL);                                                       \
         if (was_held)                                                                              \
             locks_push(mutex, false);                                                              \
         return result;                                                                             \
@@ -35,9 +33,9 @@ CONDITION_WAIT(cnd_timedwait, (void *condition, void *mutex, const void *limit),
 #define SEMAPHORE_WAIT(name, parameters, arguments)                                                \
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \
-        uint64_t timed = BEGIN_WAIT(name, STATE_WAIT, NO_FILE, .object = semaphore);               \
+        uint64_t timed = TIMED_BEGIN_ON_OBJECT(name, semaphore);                                   \
         int result = NEXT(name) arguments;                                                         \
-        waits_end(timed, result == 0, NULL);                                                       \
+        timed_end(timed, result == 0, NULL);                                                       \
         return result;                                                                             \
     }
 
@@ -49,8 +47,7 @@ SEMAPHORE_WAIT(sem_clockwait, (void *semaphore, clockid_t clock, const void *lim
 #define WAKE(name)                                                                                 \
     WRAPPER(int, name, (void *object))                                                             \
     {                                                                                              \
-        if (peers_is_watched(object))                                                              \
-            peers_announce(object, CALLER(), true);                                                \
+        timed_note_release(object, CALLER(), false);                                               \
         return NEXT(name)(object);                                                                 \
     }
 
@@ -60,13 +57,12 @@ WAKE(cnd_signal)
 WAKE(cnd_broadcast)
 WAKE(sem_post)
 
-/* The last to arrive wakes the rest. It may arrive at the next round before they look. */
+/* The last thread to arrive wakes the rest, and any thread may turn out to be the last. */
 WRAPPER(int, pthread_barrier_wait, (void *barrier))
 {
-    if (peers_is_watched(barrier))
-        peers_announce(barrier, CALLER(), true);
-    uint64_t timed = BEGIN_WAIT(pthread_barrier_wait, STATE_WAIT, NO_FILE, .object = barrier);
+    timed_note_release(barrier, CALLER(), false);
+    uint64_t timed = TIMED_BEGIN_ON_OBJECT(pthread_barrier_wait, barrier);
     int result = NEXT(pthread_barrier_wait)(barrier);
-    waits_end(timed, result == 0, NULL);
+    timed_end(timed, result == 0, NULL);
     return result;
 }

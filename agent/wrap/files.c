@@ -1,6 +1,6 @@
 /* Calls on files that need more than timing: variadic ones, and those that free a descriptor. */
-#include "record/descriptors.h"
-#include "unwind/learn.h"
+#include "context/descriptors.h"
+#include "unwind/cfi.h"
 #include "wrap/timed.h"
 
 #include <dirent.h>
@@ -24,9 +24,9 @@
     WRAPPER(int, name, (WITHOUT_PARENTHESES parameters, int flags, ...))                           \
     {                                                                                              \
         long mode = OPTIONAL_ARGUMENT_AFTER(flags);                                                \
-        uint64_t timed = BEGIN_WAIT(name, STATE_IO, NO_FILE);                                      \
+        uint64_t timed = TIMED_BEGIN(name);                                                        \
         int fd = NEXT(name)(WITHOUT_PARENTHESES arguments, flags, mode);                           \
-        waits_end(timed, false, fd < 0 ? NULL : path);                                             \
+        timed_end(timed, false, fd < 0 ? NULL : path);                                             \
         if (fd >= 0 && timed && process_is_recording())                                            \
             descriptors_note_open(fd, (directory) == AT_FDCWD || *path == '/' ? path : NULL);      \
         else                                                                                       \
@@ -43,9 +43,9 @@ OPEN(openat64, base, (int base, const char *path), (base, path))
 #define RENAME(name, parameters, arguments)                                                        \
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \
-        uint64_t timed = BEGIN_WAIT(name, STATE_IO, NO_FILE);                                      \
+        uint64_t timed = TIMED_BEGIN(name);                                                        \
         int result = NEXT(name) arguments;                                                         \
-        waits_end(timed, false, result == 0 ? to : NULL);                                          \
+        timed_end(timed, false, result == 0 ? to : NULL);                                          \
         descriptors_forget_all();                                                                  \
         return result;                                                                             \
     }
@@ -61,9 +61,9 @@ RENAME(renameat2, (int from_base, const char *from, int base, const char *to, un
     {                                                                                              \
         long detail = OPTIONAL_ARGUMENT_AFTER(command);                                            \
         bool may_block = command == F_SETLKW || command == F_OFD_SETLKW;                           \
-        uint64_t timed = may_block ? BEGIN_WAIT(name, STATE_IO, .fd = fd) : 0;                     \
+        uint64_t timed = may_block ? TIMED_BEGIN_ON_FD(name, fd) : 0;                              \
         int result = NEXT(name)(fd, command, detail);                                              \
-        waits_end(timed, false, NULL);                                                             \
+        timed_end(timed, false, NULL);                                                             \
         return result;                                                                             \
     }
 
@@ -73,11 +73,12 @@ FCNTL(fcntl64)
 #define WRITE_WITH_FLAGS(name)                                                                     \
     WRAPPER(ssize_t, name, (int fd, const void *parts, int count, off_t at, int flags))            \
     {                                                                                              \
-        bool syncs = flags & (RWF_SYNC | RWF_DSYNC) && process_wraps(STATE_FSYNC);                 \
-        uint64_t timed =                                                                           \
-            BEGIN_WAIT(name, syncs ? STATE_FSYNC : STATE_IO, .fd = fd, .writes = true);            \
+        struct call_request request = REQUEST(name, .fd = fd, .writes = true);                     \
+        if (flags & (RWF_SYNC | RWF_DSYNC) && process_wraps(STATE_FSYNC))                          \
+            request.state = STATE_FSYNC;                                                           \
+        uint64_t timed = timed_begin(request, CALLER(), NULL);                                     \
         ssize_t result = NEXT(name)(fd, parts, count, at, flags);                                  \
-        waits_end(timed, false, NULL);                                                             \
+        timed_end(timed, false, NULL);                                                             \
         return result;                                                                             \
     }
 
@@ -86,17 +87,17 @@ WRITE_WITH_FLAGS(pwritev64v2)
 
 WRAPPER(void, sync, (void))
 {
-    uint64_t timed = BEGIN_WAIT(sync, STATE_FSYNC, NO_FILE);
+    uint64_t timed = TIMED_BEGIN(sync);
     NEXT(sync)();
-    waits_end(timed, false, NULL);
+    timed_end(timed, false, NULL);
 }
 
 WRAPPER(int, close, (int fd))
 {
-    uint64_t timed = BEGIN_WAIT(close, STATE_IO, NO_FILE);
+    uint64_t timed = TIMED_BEGIN(close);
     descriptors_forget(fd);
     int result = NEXT(close)(fd);
-    waits_end(timed, false, NULL);
+    timed_end(timed, false, NULL);
     return result;
 }
 
@@ -149,9 +150,9 @@ WRAPPER(int, pclose, (FILE * stream))
 {
     if (stream)
         descriptors_forget(stream->_fileno);
-    uint64_t timed = BEGIN_WAIT(pclose, STATE_IDLE, NO_FILE);
+    uint64_t timed = TIMED_BEGIN(pclose);
     int result = NEXT(pclose)(stream);
-    waits_end(timed, false, NULL);
+    timed_end(timed, false, NULL);
     return result;
 }
 
@@ -166,7 +167,7 @@ WRAPPER(int, closedir, (DIR * directory))
  * would leave libunwind holding numbers that the program reuses; refused, it holds none. */
 WRAPPER(int, pipe2, (int ends[2], int flags))
 {
-    if (!learn_is_starting())
+    if (!cfi_is_starting())
         return NEXT(pipe2)(ends, flags);
     errno = EMFILE;
     return -1;

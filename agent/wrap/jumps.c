@@ -1,12 +1,12 @@
 /* longjmp, by which a signal handler can abandon the wrapped call that it interrupted. */
-#include "record/thread.h"
-#include "wrap/next.h"
+#include "libc/next.h"
+#include "lifecycle/enter.h"
 
 #define JUMP(name)                                                                                 \
     WRAPPER(void, name, (void *target, int value))                                                 \
     {                                                                                              \
-        if (UNLIKELY(local.inside || local.busy))                                                  \
-            thread_leave_by_jump();                                                                \
+        if (UNLIKELY(local.call_frame || local.agent_frame))                                       \
+            enter_abandon_by_jump();                                                               \
         NEXT(name)(target, value);                                                                 \
     }
 

@@ -1,7 +1,6 @@
 /* Locks. Each is tried first, and only one found busy is timed. */
 #include "base/os.h"
-#include "record/locks.h"
-#include "record/peers.h"
+#include "context/locks.h"
 #include "wrap/timed.h"
 
 #include <errno.h>
@@ -51,14 +50,14 @@ TRY(pthread_rwlock_trywrlock, pthread_rwlock_t, false)
 TRY(pthread_spin_trylock, pthread_spinlock_t, false)
 TRY(mtx_trylock, mtx_t, false)
 
-/* All but the usual path is in a function of its own, so that path needs next to no stack frame. */
+/* All but the fast path is in a function of its own, so that path needs next to no stack frame. */
 #define ACQUIRE(name, try, busy, shared, may_try, parameters, arguments)                           \
     static int wait_in_##name(WITHOUT_PARENTHESES parameters, int result, struct caller caller);   \
-    static int pass_on_##name parameters;                                                          \
+    static int forward_##name parameters;                                                          \
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \
         if (UNLIKELY(!process_wraps(STATE_LOCK)))                                                  \
-            return pass_on_##name arguments;                                                       \
+            return forward_##name arguments;                                                       \
         if (UNLIKELY(!(may_try)))                                                                  \
             return NEXT_IF_KNOWN(name) arguments;                                                  \
         int result = NEXT_IF_KNOWN(try)(lock);                                                     \
@@ -67,7 +66,7 @@ TRY(mtx_trylock, mtx_t, false)
         locks_push(lock, shared);                                                                  \
         return 0;                                                                                  \
     }                                                                                              \
-    static NOINLINE int pass_on_##name parameters                                                  \
+    static NOINLINE int forward_##name parameters                                                  \
     {                                                                                              \
         return NEXT(name) arguments;                                                               \
     }                                                                                              \
@@ -77,10 +76,9 @@ TRY(mtx_trylock, mtx_t, false)
         if (result == ENOTRECOVERABLE)                                                             \
             give_back_unrecoverable(lock);                                                         \
         if (result == (busy)) {                                                                    \
-            uint64_t timed = waits_begin_wrapped(                                                  \
-                &(struct wait_request){CALL_##name, STATE_LOCK, caller, NO_FD, false, lock});      \
+            uint64_t timed = timed_begin(REQUEST(name, .fd = NO_FD), caller, lock);                \
             result = NEXT(name) arguments;                                                         \
-            waits_end(timed, was_acquired(result), NULL);                                          \
+            timed_end(timed, was_acquired(result), NULL);                                          \
         }                                                                                          \
         if (was_acquired(result))                                                                  \
             locks_push(lock, shared);                                                              \
@@ -95,8 +93,8 @@ TRY(mtx_trylock, mtx_t, false)
     ACQUIRE(name, try, EBUSY, shared, is_valid_limit(clock, limit),                                \
             (type * lock, clockid_t clock, const struct timespec *limit), (lock, clock, limit))
 
-/* With one thread, libc takes a free mutex without an atomic instruction, but never tries one so.
- * Hold times mean nothing there either. */
+/* With one thread, libc's lock needs no atomic instruction but its trylock does, and hold times
+ * mean nothing. So a free mutex is then left to libc. */
 static bool may_be_contended(const pthread_mutex_t *mutex)
 {
     return LIKELY(!__libc_single_threaded) || mutex->__data.__lock != 0 ||
@@ -136,8 +134,7 @@ ACQUIRE_UNTIL(mtx_timedlock, mtx_t, mtx_trylock, thrd_busy, false)
     }                                                                                              \
     static NOINLINE int release_slowly_in_##name(type *lock, struct caller caller)                 \
     {                                                                                              \
-        if (peers_is_watched(lock))                                                                \
-            peers_announce(lock, caller, false);                                                   \
+        timed_note_release(lock, caller, true);                                                    \
         locks_pop(lock);                                                                           \
         return NEXT(name)(lock);                                                                   \
     }

@@ -17,10 +17,10 @@ typedef void *new_function NEW_PARAMETERS;
 /* The operator of whichever library has one: it runs the new handler, or throws. */
 static new_function *find_runtimes_new(enum call call)
 {
-    void *ours = dlsym(RTLD_DEFAULT, calls_symbol(call));
+    void *ours = dlsym(RTLD_DEFAULT, call_symbol(call));
     for (const struct link_map *link = _r_debug.r_map; link; link = link->l_next) {
         void *library = dlopen(link->l_name, RTLD_LAZY | RTLD_NOLOAD);
-        void *real = library ? dlsym(library, calls_symbol(call)) : NULL;
+        void *real = library ? dlsym(library, call_symbol(call)) : NULL;
         if (library)
             dlclose(library);
         if (real && real != ours)
@@ -44,7 +44,7 @@ static void *new_without_next(enum call call, bool is_aligned, size_t size, size
     void *block = NULL;
     if (!is_aligned)
         block = malloc(size ?: 1);
-    else if (posix_memalign(&block, larger(second, sizeof block), size ?: 1) != 0)
+    else if (posix_memalign(&block, max(second, sizeof block), size ?: 1) != 0)
         block = NULL;
     return block ?: find_runtimes_new(call)(size, second, third);
 }

@@ -1,8 +1,9 @@
 #include "wrap/sandbox.h"
 
-#include "record/thread.h"
-#include "start/run.h"
-#include "wrap/next.h"
+#include "libc/next.h"
+#include "lifecycle/recording.h"
+#include "lifecycle/threads.h"
+#include "run/run.h"
 
 #include <linux/seccomp.h>
 #include <stdarg.h>
@@ -10,8 +11,8 @@
 
 static void stop_recording(void)
 {
-    process_notice_fork();
-    if (process_finish(DUMP_SANDBOXED, NULL))
+    recording_notice_fork();
+    if (recording_finish(DUMP_SANDBOXED, NULL))
         run_close_to_descendants();
 }
 
@@ -38,7 +39,7 @@ WRAPPER(int, prctl, (int option, ...))
     va_end(rest);
     sandbox_notice_prctl(option, a, b);
     int result = NEXT(prctl)(option, a, b, c, d);
-    if (option == PR_SET_NAME && result == 0 && !thread_is_borrowed())
+    if (option == PR_SET_NAME && result == 0 && !local_is_vfork_child())
         threads_rename(pthread_self(), (const char *)a);
     return result;
 }

@@ -1,8 +1,7 @@
 /* The calls that would disturb the sampler, or let the program notice it. */
-#include "record/sampler.h"
-#include "record/signal_stack.h"
-#include "record/sigprof.h"
-#include "unwind/workshop.h"
+#include "lifecycle/threads.h"
+#include "sample/sigprof.h"
+#include "unwind/scratch_stack.h"
 #include "wrap/timed.h"
 
 #include <errno.h>
@@ -17,7 +16,7 @@ static int fail_with(int error)
 #define SIGACTION(name)                                                                            \
     WRAPPER(int, name, (int number, const struct sigaction *wanted, struct sigaction *before))     \
     {                                                                                              \
-        return sigprof_is_claimed() ? sigprof_change_action(number, wanted, before)                \
+        return sigprof_is_virtual() ? sigprof_change_action(number, wanted, before)                \
                                     : NEXT(name)(number, wanted, before);                          \
     }
 
@@ -34,7 +33,7 @@ static sighandler_t set_sigprof_handler(sighandler_t handler, unsigned flags)
 #define SIGNAL(name, flags)                                                                        \
     WRAPPER(sighandler_t, name, (int number, sighandler_t handler))                                \
     {                                                                                              \
-        return number == SIGPROF && handler != SIG_ERR && sigprof_is_claimed()                     \
+        return number == SIGPROF && handler != SIG_ERR && sigprof_is_virtual()                     \
                    ? set_sigprof_handler(handler, flags)                                           \
                    : NEXT(name)(number, handler);                                                  \
     }
@@ -47,7 +46,7 @@ SIGNAL(__sysv_signal, SA_RESETHAND | SA_NODEFER)
 
 WRAPPER(sighandler_t, sigset, (int number, sighandler_t handler))
 {
-    if (number != SIGPROF || handler == SIG_ERR || !sigprof_is_claimed())
+    if (number != SIGPROF || handler == SIG_ERR || !sigprof_is_virtual())
         return NEXT(sigset)(number, handler);
     struct sigaction wanted = {.sa_handler = handler}, before;
     sigset_t only = {0}, mask_before;
@@ -59,7 +58,7 @@ WRAPPER(sighandler_t, sigset, (int number, sighandler_t handler))
 
 WRAPPER(int, sigignore, (int number))
 {
-    if (number != SIGPROF || !sigprof_is_claimed())
+    if (number != SIGPROF || !sigprof_is_virtual())
         return NEXT(sigignore)(number);
     set_sigprof_handler(SIG_IGN, 0);
     return 0;
@@ -67,30 +66,29 @@ WRAPPER(int, sigignore, (int number))
 
 WRAPPER(int, pthread_sigmask, (int how, const sigset_t *wanted, sigset_t *before))
 {
-    return sigprof_is_claimed() ? sigprof_change_mask(how, wanted, before)
+    return sigprof_is_virtual() ? sigprof_change_mask(how, wanted, before)
                                 : NEXT(pthread_sigmask)(how, wanted, before);
 }
 
 WRAPPER(int, sigprocmask, (int how, const sigset_t *wanted, sigset_t *before))
 {
     /* libunwind blocks signals around its every lock, but there they are blocked already. */
-    if (workshop_is_here())
+    if (scratch_stack_is_current())
         return 0;
-    return sigprof_is_claimed() ? fail_with(sigprof_change_mask(how, wanted, before))
+    return sigprof_is_virtual() ? fail_with(sigprof_change_mask(how, wanted, before))
                                 : NEXT(sigprocmask)(how, wanted, before);
 }
 
 WRAPPER(int, sigaltstack, (const stack_t *wanted, stack_t *before))
 {
-    return fail_with(-signal_stack_change(wanted, before));
+    return fail_with(-signal_stack_change(sampler_signal_stack(), wanted, before));
 }
 
 /* gprof's runtime sets its handler inside libc, and would count the agent's ticks as its own. */
 #define STARTS_PROFILER(type, name, parameters, arguments)                                         \
     WRAPPER(type, name, parameters)                                                                \
     {                                                                                              \
-        if (sigprof_is_claimed())                                                                  \
-            sigprof_surrender();                                                                   \
+        threads_give_up_sigprof();                                                                 \
         return NEXT(name) arguments;                                                               \
     }
 
@@ -105,9 +103,9 @@ STARTS_PROFILER(void, __monstartup, (unsigned long low, unsigned long high), (lo
         sigset_t storage;                                                                          \
         bool blocked_before;                                                                       \
         mask = sigprof_temporary_mask(mask, &storage, &blocked_before);                            \
-        uint64_t timed = BEGIN_WAIT(name, STATE_IDLE, NO_FILE);                                    \
+        uint64_t timed = TIMED_BEGIN(name);                                                        \
         int result = NEXT(name) arguments;                                                         \
-        waits_end(timed, false, NULL);                                                             \
+        timed_end(timed, false, NULL);                                                             \
         local.blocks_sigprof = blocked_before;                                                     \
         return result;                                                                             \
     }
@@ -145,28 +143,28 @@ static int wait_for_programs_signal(const sigset_t *set, siginfo_t *signal,
 
 WRAPPER(int, sigtimedwait, (const sigset_t *set, siginfo_t *signal, const struct timespec *limit))
 {
-    uint64_t timed = BEGIN_WAIT(sigtimedwait, STATE_IDLE, NO_FILE);
+    uint64_t timed = TIMED_BEGIN(sigtimedwait);
     int number = wait_for_programs_signal(set, signal, limit);
-    waits_end(timed, false, NULL);
+    timed_end(timed, false, NULL);
     return number;
 }
 
 WRAPPER(int, sigwaitinfo, (const sigset_t *set, siginfo_t *signal))
 {
-    uint64_t timed = BEGIN_WAIT(sigwaitinfo, STATE_IDLE, NO_FILE);
+    uint64_t timed = TIMED_BEGIN(sigwaitinfo);
     int number = wait_for_programs_signal(set, signal, NULL);
-    waits_end(timed, false, NULL);
+    timed_end(timed, false, NULL);
     return number;
 }
 
 WRAPPER(int, sigwait, (const sigset_t *set, int *taken))
 {
-    uint64_t timed = BEGIN_WAIT(sigwait, STATE_IDLE, NO_FILE);
+    uint64_t timed = TIMED_BEGIN(sigwait);
     int number;
     do
         number = wait_for_programs_signal(set, NULL, NULL);
     while (number < 0 && errno == EINTR);
-    waits_end(timed, false, NULL);
+    timed_end(timed, false, NULL);
     if (number < 0)
         return errno;
     *taken = number;

@@ -1,7 +1,7 @@
 /* syscall(), through which Rust and libstdc++ wait on futexes, and libseccomp sets its filters. */
-#include "record/descriptors.h"
-#include "record/peers.h"
-#include "record/sigprof.h"
+#include "context/descriptors.h"
+#include "lifecycle/recording.h"
+#include "lifecycle/threads.h"
 #include "wrap/sandbox.h"
 #include "wrap/timed.h"
 
@@ -11,7 +11,7 @@
 #include <sys/syscall.h>
 
 enum {
-    MOST_ARGUMENTS = 6
+    MAX_ARGUMENTS = 6
 };
 
 static bool futex_waits(long operation)
@@ -22,25 +22,23 @@ static bool futex_waits(long operation)
 }
 
 /* Fills in `request` and returns true if the call may block. */
-static bool describe(long number, const long *arguments, struct wait_request *request)
+static bool describe(long number, const long *arguments, struct call_request *request)
 {
     switch (number) {
     case SYS_futex:
-        request->call = CALL_FUTEX;
-        request->state = STATE_WAIT;
-        request->object = (void *)arguments[0];
+        *request = REQUEST(futex, .fd = NO_FD);
         return futex_waits((int)arguments[1]);
     case SYS_fsync:
+        *request = REQUEST(fsync, .fd = (int)arguments[0]);
+        return true;
     case SYS_fdatasync:
-        request->call = number == SYS_fsync ? CALL_fsync : CALL_fdatasync;
-        request->state = STATE_FSYNC;
-        request->fd = (int)arguments[0];
+        *request = REQUEST(fdatasync, .fd = (int)arguments[0]);
         return true;
     case SYS_io_uring_enter:
-        request->state = STATE_IO;
+        *request = REQUEST(io_uring_enter, .fd = NO_FD);
         return arguments[3] & IORING_ENTER_GETEVENTS;
     case SYS_io_getevents:
-        request->state = STATE_IO;
+        *request = REQUEST(io_getevents, .fd = NO_FD);
         return true;
     default:
         return false;
@@ -49,15 +47,14 @@ static bool describe(long number, const long *arguments, struct wait_request *re
 
 static void prepare_for(long number, const long *arguments, struct caller caller)
 {
-    if (number == SYS_futex && peers_is_watched((void *)arguments[0]))
-        peers_announce((void *)arguments[0], caller, true);
+    if (number == SYS_futex)
+        timed_note_release((void *)arguments[0], caller, false);
     else if (number == SYS_close)
         descriptors_forget((int)arguments[0]);
     else if (number == SYS_exit_group)
-        process_finish(DUMP_EXITED, NULL);
-    else if (number == SYS_rt_sigaction && (int)arguments[0] == SIGPROF && arguments[1] &&
-             sigprof_is_claimed())
-        sigprof_surrender();
+        recording_finish(DUMP_EXITED, NULL);
+    else if (number == SYS_rt_sigaction && (int)arguments[0] == SIGPROF && arguments[1])
+        threads_give_up_sigprof();
     else if (number == SYS_prctl)
         sandbox_notice_prctl((int)arguments[0], arguments[1], arguments[2]);
     else if (number == SYS_seccomp)
@@ -66,21 +63,21 @@ static void prepare_for(long number, const long *arguments, struct caller caller
 
 WRAPPER(long, syscall, (long number, ...))
 {
-    long arguments[MOST_ARGUMENTS];
+    long arguments[MAX_ARGUMENTS];
     va_list rest;
     va_start(rest, number);
-    for (int i = 0; i < MOST_ARGUMENTS; i++)
+    for (int i = 0; i < MAX_ARGUMENTS; i++)
         arguments[i] = va_arg(rest, long);
     va_end(rest);
 
-    struct wait_request request = {.call = CALL_syscall, .caller = CALLER(), NO_FILE};
+    struct call_request request;
     uint64_t timed = 0;
     if (describe(number, arguments, &request))
-        timed = waits_begin(&request);
+        timed = timed_begin(request, CALLER(), number == SYS_futex ? (void *)arguments[0] : NULL);
     else
-        prepare_for(number, arguments, request.caller);
+        prepare_for(number, arguments, CALLER());
     long result = NEXT(syscall)(number, arguments[0], arguments[1], arguments[2], arguments[3],
                                 arguments[4], arguments[5]);
-    waits_end(timed, result == 0, NULL);
+    timed_end(timed, result == 0, NULL);
     return result;
 }

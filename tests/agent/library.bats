@@ -4,7 +4,7 @@ load common
 
 @test "it exports the wrapper table and nothing else" {
     {
-        printf '#define NAME(name) name\n#include "wrap/names.h"\n' | cc -E -P -I"$ROOT/agent" -I"$ROOT/include" - | xargs -n1
+        printf '#define NAME(kind, name) name\n#define BY_SYSCALL(kind, name)\n#include "libc/names.h"\n' | cc -E -P -I"$ROOT/agent" -I"$ROOT/include" - | xargs -n1
         printf '%s\n' shiftprof_agent_v1 __asan_default_options
     } | sort >expected
     nm -D --defined-only "$AGENT" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort >exported
@@ -17,12 +17,26 @@ load common
     (($(readelf -lW "$AGENT" | awk '$1 == "TLS" { print $6 }') <= 160))
 }
 
+# Prints "INCLUDER INCLUDED" for each include in agent/, as FOLDER/NAME without the suffix.
+includes() {
+    (cd "$ROOT/agent" && grep -r '^#include "' --include='*.[ch]' -- *) |
+        sed -E 's/^([^.]*)\..:#include "([^.]*)\.h"/\1 \2/'
+}
+
+@test "no folders, and no files, include each other in a cycle" {
+    includes >files
+    sed -E 's,/[a-z0-9_]*,,g' files >folders
+    grep -qx 'wrap lifecycle' folders
+    tsort files >/dev/null
+    tsort folders >/dev/null
+}
+
 # The linker keeps only what can be reached from the roots, and lists what that leaves undefined.
 calls_reachable_from() {
     cp -r "$BUILD/agent" objects
-    objcopy --remove-section=.init_array objects/start/process.o
+    objcopy --remove-section=.init_array objects/lifecycle/recording.o
     # shellcheck disable=SC2046 # a list of paths
-    ld -r --gc-sections "${@/#/--undefined=}" -o reached.o $(find objects -name '*.o')
+    ld -r --gc-sections "${@/#/--require-defined=}" -o reached.o $(find objects -name '*.o')
     readelf -rW reached.o | awk '/^Relocation section/ { code = $3 ~ /\.text/ } code { print $5 }' | sort -u >used
     nm -u reached.o | awk '{ print $2 }' | sort | comm -12 - used
 }
@@ -36,8 +50,9 @@ __stack_chk_guard _dl_find_object bcmp clock_gettime dlsym dlvsym getauxval memc
 memmove memset pthread_self pthread_setspecific sigaddset sigdelset sigismember strchr strchrnul
 strcspn strlen strncmp strnlen strrchr strspn __libc_stack_end
 LIST
-    calls_reachable_from sigprof_claim sampler_tick waits_begin_wrapped waits_end_timed \
-        allocator_enter allocator_leave peers_announce process_finish process_notice_fork >called
+    calls_reachable_from sigprof_install sampler_tick enter_agent_slowly timed_calls_begin \
+        timed_calls_end timed_calls_note_release allocator_begin_probe allocator_end_probe \
+        recording_finish >called
     grep -qx _dl_find_object called
     run -1 grep -vxFf <(xargs -n1 <allowed) <(grep -v ^__aarch64_ called)
 }

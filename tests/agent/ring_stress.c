@@ -28,22 +28,22 @@ void *vfork_prepare(void)
 
 static void *write_calls(void *seen)
 {
-    struct dump_thread *thread = totals_allocate(sizeof *thread, NEED_ESSENTIAL);
+    struct dump_thread *thread = totals_allocate(sizeof *thread, PRIORITY_ESSENTIAL);
     thread->first_start_ns = thread->start_ns = START_NS;
     dump_publish(thread, DUMP_THREAD);
     struct ring_writer writer = {0};
     ring_writer_init(&writer);
 
     for (uint64_t i = 0; i < CALLS; i++) {
-        dump_ref root = totals_frame(0, 0x1000, NEED_ESSENTIAL);
+        dump_ref root = totals_frame(0, 0x1000, PRIORITY_ESSENTIAL);
         dump_ref path = ((dump_ref *)seen)[i % PATHS] =
-            totals_frame(root, 0x2000 + i % PATHS, NEED_ESSENTIAL);
+            totals_frame(root, 0x2000 + i % PATHS, PRIORITY_ESSENTIAL);
         struct dump_calls_key key = {
             .site = {.thread = dump_ref_of(thread), .stack = path, .state = STATE_FSYNC},
-            .call = totals_text("fsync", NEED_ESSENTIAL),
+            .call = totals_text("fsync", PRIORITY_ESSENTIAL),
         };
         struct dump_calls *site =
-            totals_find(DUMP_CALLS, &key, sizeof key, sizeof *site, NEED_ESSENTIAL);
+            totals_find(DUMP_CALLS, &key, sizeof key, sizeof *site, PRIORITY_ESSENTIAL);
         site->count++;
         site->ns += CALL_NS;
         /* The agent would drop an event rather than wait; here every one must arrive. */
@@ -72,7 +72,7 @@ int main(int argc, char **argv)
         pthread_create(&threads[i], NULL, write_calls, paths_seen[i]);
     for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
-    dump_close(DUMP_EXITED, DUMP_ALONE);
+    dump_close(DUMP_EXITED, DUMP_SOLE_WRITER);
 
     for (int i = 1; i < THREADS; i++)
         if (memcmp(paths_seen[0], paths_seen[i], sizeof paths_seen[0]) != 0)

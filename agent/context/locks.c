@@ -1,0 +1,90 @@
+#include "context/locks.h"
+
+#include "dump/totals.h"
+#include "unwind/modules.h"
+
+/* A program can have any number of locks. A new one gets a record only while there are fewer than
+ * this, so that room is left for those that are contended, and for those that have a name. */
+enum {
+    MAX_IF_HELD = 1024,
+    MAX_IF_CONTENDED = 4096,
+    MAX_IF_VARIABLE = 8192,
+};
+
+static unsigned object_count;
+
+/* The oldest is dropped: it may be one that another thread has released. */
+void locks_push_when_full(uintptr_t entry)
+{
+    for (unsigned i = 1; i < LOCAL_MAX_HELD; i++)
+        local.held.locks[i - 1] = local.held.locks[i];
+    local.held.locks[LOCAL_MAX_HELD - 1] = entry;
+}
+
+void locks_pop_out_of_order(uintptr_t lock)
+{
+    uint32_t count = local.held.count, index = count;
+    while (index > 0 && (local.held.locks[index - 1] & ~(uintptr_t)LOCK_IS_SHARED) != lock)
+        index--;
+    if (index == 0)
+        return;
+    for (; index < count; index++)
+        local.held.locks[index - 1] = local.held.locks[index];
+    local.held.count = count - 1;
+}
+
+static dump_ref find_object(uint64_t place, enum priority priority)
+{
+    struct dump_object object = {.place = place};
+    return dump_ref_of(totals_find(DUMP_OBJECT, (char *)&object + sizeof object.head,
+                                   sizeof object - sizeof object.head, sizeof object, priority));
+}
+
+static dump_ref store_lock(uint64_t place, unsigned max_on_heap)
+{
+    dump_ref object = find_object(place, PRIORITY_FIND_ONLY);
+    if (object)
+        return object;
+    if (LOAD(object_count) < (dump_place_module(place) ? MAX_IF_VARIABLE : max_on_heap)) {
+        ADD(object_count, 1);
+        object = find_object(place, PRIORITY_CALL_DETAIL);
+    }
+    return object ?: find_object(DUMP_PLACE_UNKNOWN, PRIORITY_SUMMARY);
+}
+
+dump_ref locks_store_object(uintptr_t address, bool is_lock)
+{
+    uint64_t place = modules_place_of(address);
+    return is_lock || dump_place_module(place) ? store_lock(place, MAX_IF_CONTENDED) : 0;
+}
+
+static bool is_held_further_out(uint32_t index)
+{
+    for (uint32_t outer = 0; outer < index; outer++)
+        if (local.held.locks[outer] == local.held.locks[index])
+            return true;
+    return false;
+}
+
+dump_ref locks_store_held(void)
+{
+    dump_ref chain = 0;
+    for (uint32_t i = 0; i < min(local.held.count, LOCAL_MAX_HELD); i++) {
+        if (is_held_further_out(i))
+            continue;
+        uint64_t place = modules_place_of(local.held.locks[i] & ~(uintptr_t)LOCK_IS_SHARED);
+        struct dump_held held = {.outer = chain,
+                                 .lock = store_lock(place, MAX_IF_HELD),
+                                 .shared = local.held.locks[i] & LOCK_IS_SHARED};
+        void *record =
+            totals_find(DUMP_HELD, (char *)&held + sizeof held.head, sizeof held - sizeof held.head,
+                        sizeof held, PRIORITY_SAMPLE_DETAIL);
+        chain = record ? dump_ref_of(record) : chain;
+    }
+    return chain;
+}
+
+void locks_forget_all(void)
+{
+    object_count = 0;
+}

@@ -1,0 +1,51 @@
+/* The identity of locks, and the ones that each thread holds. Samples and waits note those, which
+ * gives hold times without a clock read at each lock. */
+#pragma once
+
+#include "state/local.h"
+
+#include <shiftprof_dump.h>
+
+/* Locks are aligned, so the lowest bit of an entry is free to mark a read lock. */
+enum {
+    LOCK_IS_SHARED = 1
+};
+
+void locks_push_when_full(uintptr_t entry);
+void locks_pop_out_of_order(uintptr_t lock);
+
+static inline void locks_push(const volatile void *lock, bool shared)
+{
+    uint32_t count = local.held.count;
+    if (UNLIKELY(count >= LOCAL_MAX_HELD)) {
+        locks_push_when_full((uintptr_t)lock | shared);
+        return;
+    }
+    local.held.locks[count] = (uintptr_t)lock | shared;
+    SIGNAL_FENCE();
+    local.held.count = count + 1;
+}
+
+/* Returns false, and changes nothing, unless `lock` is the one taken last, and not shared. */
+static inline bool locks_pop_latest(const volatile void *lock)
+{
+    uint32_t top = local.held.count - 1;
+    if (UNLIKELY(top >= LOCAL_MAX_HELD || local.held.locks[top] != (uintptr_t)lock))
+        return false;
+    local.held.count = top;
+    return true;
+}
+
+static inline void locks_pop(const volatile void *lock)
+{
+    if (!locks_pop_latest(lock))
+        locks_pop_out_of_order((uintptr_t)lock);
+}
+
+/* The DUMP_HELD record for the calling thread's locks. */
+dump_ref locks_store_held(void);
+
+/* The DUMP_OBJECT record for what is waited on. On the heap, only locks get one. */
+dump_ref locks_store_object(uintptr_t address, bool is_lock);
+
+void locks_forget_all(void);

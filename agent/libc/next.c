@@ -1,0 +1,56 @@
+#include "libc/next.h"
+
+#include "arch/arch.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+void *next_functions[CALL_COUNT];
+bool next_is_resolved;
+
+static bool has_older_version(enum call call)
+{
+    return arch.condition_version &&
+           (call == CALL_pthread_cond_wait || call == CALL_pthread_cond_timedwait ||
+            call == CALL_pthread_cond_signal || call == CALL_pthread_cond_broadcast);
+}
+
+static void keep_block(UNUSED void *block)
+{
+}
+
+void *next_resolve(enum call call)
+{
+    /* dlsym begins by freeing its last error message, if there is one. */
+    static __thread volatile bool is_resolving_free;
+    if (call == CALL_free && is_resolving_free)
+        return (void *)keep_block;
+    is_resolving_free |= call == CALL_free;
+    int saved_errno = errno;
+    void *function = has_older_version(call)
+                         ? dlvsym(RTLD_NEXT, call_symbol(call), arch.condition_version)
+                         : dlsym(RTLD_NEXT, call_symbol(call));
+    STORE(next_functions[call], function);
+    errno = saved_errno;
+    return function;
+}
+
+static bool is_cpp_operator(enum call call)
+{
+    return call >= CALL__Znwm && call <= CALL__ZdaPvmSt11align_val_t;
+}
+
+static bool is_made_by_syscall(enum call call)
+{
+    return call >= CALL_futex && call <= CALL_io_getevents;
+}
+
+void next_resolve_all(void)
+{
+    next_function(CALL_free);
+    bool has_cpp = next_function(CALL__Znwm);
+    for (enum call call = 0; call < CALL_COUNT; call++)
+        if ((has_cpp || !is_cpp_operator(call)) && !is_made_by_syscall(call))
+            next_function(call);
+    next_is_resolved = true;
+}

@@ -1,0 +1,131 @@
+#include "run/binaries.h"
+
+#include "base/os.h"
+#include "run/run.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/fs.h>
+#include <shiftprof_run.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+
+/* A line of /proc/self/maps is "START-END PERMISSIONS OFFSET DEVICE INODE PATH". */
+static bool take_path_if_mapped_at(struct text *path, const char *line, uintptr_t address)
+{
+    uint64_t start = text_read_number(&line, 16);
+    line += *line == '-';
+    uint64_t end = text_read_number(&line, 16);
+    if (address < start || address >= end)
+        return false;
+    text_add(path, strchrnul(line, '/'));
+    return true;
+}
+
+static void find_path_in_maps(struct text *path, uintptr_t address)
+{
+    char chunk[4096], line_buffer[PATH_MAX + 128];
+    struct text line = TEXT_IN(line_buffer);
+    int fd = os_open(AT_FDCWD, "/proc/self/maps", O_RDONLY);
+    bool found = false;
+    for (long length; !found && (length = OS_CALL(SYS_read, fd, chunk, sizeof chunk)) > 0;) {
+        for (long i = 0; i < length && !found; i++) {
+            if (chunk[i] != '\n') {
+                text_add_bytes(&line, &chunk[i], 1);
+                continue;
+            }
+            found = take_path_if_mapped_at(path, line.start, address);
+            line = TEXT_IN(line_buffer);
+        }
+    }
+    os_close(fd);
+}
+
+void binaries_find_path(struct text *path, const char *loader_name, uintptr_t address)
+{
+    if (address == getauxval(AT_SYSINFO_EHDR))
+        text_add(path, "[vdso]");
+    else if (loader_name[0] != '/')
+        find_path_in_maps(path, address);
+    if (!path->length)
+        text_add(path, *loader_name ? loader_name : (const char *)getauxval(AT_EXECFN));
+}
+
+void binaries_add_key(struct text *key, const char *path, const char *build_id)
+{
+    struct stat status = {0};
+    if (*build_id || OS_CALL(SYS_newfstatat, AT_FDCWD, path, &status, 0) != 0) {
+        text_add(key, build_id);
+        return;
+    }
+    text_add_number(key, (uint64_t)status.st_size);
+    text_add(key, "-");
+    text_add_number(key, os_nanoseconds(status.st_mtim));
+}
+
+static bool is_the_systems(const char *path)
+{
+    static const char *const places[] = {"/usr/",  "/lib/",       "/lib64/",    "/bin/",
+                                         "/sbin/", "/nix/store/", "/gnu/store/"};
+    for (size_t i = 0; i < LENGTH(places); i++)
+        if (text_after(path, places[i]))
+            return !text_after(path, "/usr/local/") && !text_after(path, "/usr/src/");
+    return false;
+}
+
+static bool send_all(int to, int from, uint64_t size)
+{
+    for (long sent; size > 0; size -= (uint64_t)sent)
+        if ((sent = OS_CALL(SYS_sendfile, to, from, NULL, size)) <= 0)
+            return false;
+    return true;
+}
+
+/* Shares the blocks where the file system can, and otherwise copies up to `most_bytes`. */
+static bool copy(const char *path, int directory_fd, const char *key, uint64_t max_bytes)
+{
+    char name_buffer[NAME_MAX];
+    struct text partial = TEXT_IN(name_buffer);
+    text_add(&partial, key);
+    text_add(&partial, ".part");
+    text_add_number(&partial, (uint64_t)OS_CALL(SYS_getpid));
+
+    struct stat status = {0};
+    int from = os_open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK);
+    if (OS_CALL(SYS_fstat, from, &status) != 0 || (uint64_t)status.st_size > os_file_size_limit()) {
+        os_close(from);
+        return false;
+    }
+    uint64_t size = (uint64_t)status.st_size;
+    int to = os_open(directory_fd, partial.start, O_WRONLY | O_CREAT | O_EXCL);
+    bool copied = OS_CALL(SYS_ioctl, to, FICLONE, from) == 0 ||
+                  (size <= max_bytes && send_all(to, from, size));
+    struct timespec times[] = {status.st_atim, status.st_mtim};
+    copied = copied && OS_CALL(SYS_utimensat, to, NULL, times, 0) == 0 &&
+             OS_CALL(SYS_renameat2, directory_fd, partial.start, directory_fd, key, 0) == 0;
+    if (!copied && to >= 0)
+        OS_CALL(SYS_unlinkat, directory_fd, partial.start, 0);
+    os_close(from);
+    os_close(to);
+    return copied;
+}
+
+void binaries_keep(const char *path, const char *key, bool program_is_running)
+{
+    enum {
+        SMALL_FILE = 4 << 20,
+        LARGE_FILE = 1 << 30,
+    };
+    if (path[0] != '/' || !*key || is_the_systems(path))
+        return;
+    int run_fd = run_open_directory();
+    OS_CALL(SYS_mkdirat, run_fd, RUN_BINARIES, 0700);
+    int fd = os_open(run_fd, RUN_BINARIES, O_PATH | O_DIRECTORY | O_NOFOLLOW);
+    os_close(run_fd);
+
+    /* A link costs nothing, but changes with a file that is overwritten rather than replaced. */
+    if (fd >= 0 && OS_CALL(SYS_faccessat, fd, key, F_OK) != 0 && !copy(path, fd, key, SMALL_FILE) &&
+        OS_CALL(SYS_linkat, AT_FDCWD, path, fd, key, AT_SYMLINK_FOLLOW) != 0 && !program_is_running)
+        copy(path, fd, key, LARGE_FILE);
+    os_close(fd);
+}

@@ -1,0 +1,252 @@
+#include "run/run.h"
+
+#include "base/os.h"
+#include "base/text.h"
+#include "dump/file.h"
+#include "run/environment.h"
+#include "run/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    ID_DIGITS = 16
+};
+
+static struct {
+    uint64_t id, out_hash;
+    char directory[PATH_MAX];
+    bool started_here;
+    struct run_file *file;
+    char variable[PATH_MAX + 64];
+} run;
+
+/* Returns the directory, or NULL unless SHIFTPROF_RUN names a run that is ours to join. */
+static const char *parse_inherited(const struct settings *settings, uint64_t *id)
+{
+    const char *cursor = settings->run ? settings->run : "";
+    *id = text_read_number(&cursor, 16);
+    if (!(cursor = text_after(cursor, ":")) ||
+        text_read_number(&cursor, 16) != run_out_hash(settings->out))
+        return NULL;
+    return text_after(cursor, ":/") ? cursor + 1 : NULL;
+}
+
+bool run_is_inherited(const struct settings *settings)
+{
+    uint64_t id;
+    return parse_inherited(settings, &id);
+}
+
+static void write_variable(uint64_t id)
+{
+    struct text variable = TEXT_IN(run.variable);
+    text_add(&variable, RUN_VARIABLE "=");
+    text_add_digits(&variable, id, 16, ID_DIGITS);
+    text_add(&variable, ":");
+    text_add_digits(&variable, run.out_hash, 16, ID_DIGITS);
+    text_add(&variable, ":");
+    text_add(&variable, run.directory);
+}
+
+void run_close_to_descendants(void)
+{
+    if (!run.id)
+        return;
+    write_variable(0);
+    environment_replace(run.variable);
+}
+
+/* As 20261225T113000Z. localtime() would read files, and fix the program's time zone early. */
+static void add_time(struct text *text)
+{
+    enum {
+        DAY = 86400,
+        ERA_DAYS = 146097,
+        DAYS_FROM_YEAR_0 = 719468
+    };
+    uint64_t now = os_clock(CLOCK_REALTIME) / SECOND, days = now / DAY + DAYS_FROM_YEAR_0;
+    uint64_t of_era = days % ERA_DAYS;
+    uint64_t year = (of_era - of_era / 1460 + of_era / 36524 - of_era / (ERA_DAYS - 1)) / 365;
+    uint64_t from_march = of_era - (365 * year + year / 4 - year / 100);
+    uint64_t months = (5 * from_march + 2) / 153;
+    text_add_digits(text, days / ERA_DAYS * 400 + year + (months >= 10), 10, 4);
+    text_add_digits(text, (months + 2) % 12 + 1, 10, 2);
+    text_add_digits(text, from_march - (153 * months + 2) / 5 + 1, 10, 2);
+    text_add(text, "T");
+    text_add_digits(text, now % DAY / 3600 * 10000 + now % 3600 / 60 * 100 + now % 60, 10, 6);
+    text_add(text, "Z");
+}
+
+static void choose_directory(const char *out, const char *program)
+{
+    struct text path = TEXT_IN(run.directory);
+    if (!out || out[0] != '/') {
+        OS_CALL(SYS_getcwd, run.directory, sizeof run.directory);
+        path.length = strlen(run.directory);
+        text_add(&path, path.length == 1 ? "" : "/");
+    }
+    if (out) {
+        text_add(&path, out);
+    } else {
+        text_add(&path, "shiftprof-");
+        text_add(&path, program);
+        text_add(&path, "-");
+        add_time(&path);
+        text_add(&path, "-");
+        text_add_number(&path, (uint64_t)OS_CALL(SYS_getpid));
+    }
+    while (path.length > 1 && run.directory[path.length - 1] == '/')
+        run.directory[--path.length] = '\0';
+}
+
+static int make_directories(void)
+{
+    long result = OS_CALL(SYS_mkdirat, AT_FDCWD, run.directory, 0700);
+    if (result == -ENOENT) {
+        for (char *slash = run.directory; (slash = strchr(slash + 1, '/'));) {
+            *slash = '\0';
+            OS_CALL(SYS_mkdirat, AT_FDCWD, run.directory, 0700);
+            *slash = '/';
+        }
+        result = OS_CALL(SYS_mkdirat, AT_FDCWD, run.directory, 0700);
+    }
+    return result == -EEXIST ? 0 : (int)result;
+}
+
+int run_open_directory(void)
+{
+    int fd = os_open(AT_FDCWD, run.directory, O_PATH | O_NOFOLLOW);
+    struct stat status = {0};
+    if (fd < 0 || OS_CALL(SYS_fstat, fd, &status) != 0 || S_ISDIR(status.st_mode))
+        return fd;
+    os_close(fd);
+    if (S_ISLNK(status.st_mode) && status.st_uid != OS_CALL(SYS_geteuid) && status.st_uid != 0)
+        return -EMLINK;
+    return os_open(AT_FDCWD, run.directory, O_PATH | O_DIRECTORY);
+}
+
+static int map_run_file(int directory_fd)
+{
+    if (os_file_size_limit() < SETTINGS_MIN_SIZE)
+        return -EFBIG;
+    char name_buffer[ID_DIGITS + sizeof RUN_FILE_SUFFIX];
+    struct text name = TEXT_IN(name_buffer);
+    text_add_digits(&name, run.id, 16, ID_DIGITS);
+    text_add(&name, RUN_FILE_SUFFIX);
+    int fd = os_open(directory_fd, name.start, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK);
+    if (fd < 0)
+        return fd;
+
+    struct stat status = {0};
+    struct run_file *file = NULL;
+    long error = OS_CALL(SYS_fstat, fd, &status);
+    if (status.st_size < (off_t)sizeof *file)
+        error = OS_CALL(SYS_ftruncate, fd, sizeof *file);
+    if (!error && !(file = os_map_file(NULL, sizeof *file, MAP_SHARED, fd)))
+        error = -ENOMEM;
+    os_close(fd);
+    if (!error && (error = os_reserve_pages(file, sizeof *file)) == 0)
+        run.file = file;
+    return (int)error;
+}
+
+int run_create_dump(const struct settings *settings, const char *program, int pid)
+{
+    char name_buffer[NAME_MAX / 2];
+    struct text name = TEXT_IN(name_buffer);
+    text_add_digits(&name, run.id, 16, ID_DIGITS);
+    text_add(&name, "-");
+    text_add(&name, program);
+    text_add(&name, "-");
+    text_add_number(&name, (uint64_t)pid);
+
+    int directory_fd = run_open_directory();
+    int error = directory_fd < 0 ? directory_fd : run.file ? 0 : map_run_file(directory_fd);
+    struct dump_plan plan = {run.directory, name.start, settings->size, settings->run_size,
+                             run.file};
+    if (!error && (error = dump_create(&plan, directory_fd)) == 0)
+        dump->run_id = run.id;
+    os_close(directory_fd);
+    if (error && run.file)
+        ADD(run.file->processes_dropped, 1);
+    return error;
+}
+
+static const char *explain(int error)
+{
+    switch (error) {
+    case EFBIG:
+        return "the limit on file size (ulimit -f) is under 128K";
+    case EMLINK:
+        return "it is another user's symbolic link";
+    case EINVAL:
+        return "this needs Linux 5.14, and a file system that can map files";
+    default:
+        return strerrordesc_np(error);
+    }
+}
+
+void run_report_failure(int error)
+{
+    /* Once the run's file is there, the report tells of each process that is missing. */
+    if (run.started_here || !run.file)
+        message_print("not recording: cannot write to ", run.directory, ": ", explain(-error),
+                      error == -EFBIG ? "" : ". Set SHIFTPROF_OUT to another place.", NULL);
+    run_close_to_descendants();
+}
+
+bool run_join(const struct settings *settings, const char *program, int argc, char **argv)
+{
+    run.out_hash = run_out_hash(settings->out);
+    const char *inherited = parse_inherited(settings, &run.id);
+    if (inherited) {
+        struct text directory = TEXT_IN(run.directory);
+        text_add(&directory, inherited);
+        return run.id != 0;
+    }
+
+    run.started_here = true;
+    OS_CALL(SYS_getrandom, &run.id, sizeof run.id, GRND_NONBLOCK);
+    run.id = (run.id ^ os_clock(CLOCK_REALTIME)) | 1;
+    choose_directory(settings->out, program);
+    write_variable(run.id);
+    environment_add(run.variable, argc, argv);
+    int error = make_directories();
+    if (error)
+        run_report_failure(error);
+    return !error;
+}
+
+void run_announce(void)
+{
+    struct winsize size;
+    if (run.started_here && OS_CALL(SYS_ioctl, STDERR_FILENO, TIOCGWINSZ, &size) == 0)
+        message_print("recording to ", run.directory, NULL);
+}
+
+enum dump_phase run_phase(void)
+{
+    return LOAD(run.file->region_end_ns)     ? DUMP_AFTER_REGION
+           : LOAD(run.file->region_begin_ns) ? DUMP_IN_REGION
+                                             : DUMP_BEFORE_REGION;
+}
+
+void run_mark_region(bool inside)
+{
+    uint64_t unset = 0;
+    CAS(*(inside ? &run.file->region_begin_ns : &run.file->region_end_ns), &unset, os_now());
+    run_copy_region();
+}
+
+void run_copy_region(void)
+{
+    dump->region_begin_ns = LOAD(run.file->region_begin_ns);
+    dump->region_end_ns = LOAD(run.file->region_end_ns);
+}

@@ -1,0 +1,34 @@
+/* The run that this process belongs to: its directory, and the file that its processes share. */
+#pragma once
+
+#include "base/basics.h"
+
+#include <shiftprof_dump.h>
+#include <shiftprof_settings.h>
+
+/* Whether an ancestor, or the collector, has started the run. */
+bool run_is_inherited(const struct settings *settings);
+
+/* Joins that run, or starts one. Returns false, having said why, if there is none to record. */
+bool run_join(const struct settings *settings, const char *program, int argc, char **argv);
+
+/* Returns 0 or -errno. */
+int run_create_dump(const struct settings *settings, const char *program, int pid);
+
+/* Says that `error` keeps this process from being recorded. */
+void run_report_failure(int error);
+
+/* Tells a terminal where a new run goes. */
+void run_announce(void);
+
+/* Keeps programs executed from now on from starting their agent. */
+void run_close_to_descendants(void);
+
+/* Opens the run directory. Returns a descriptor or -errno. */
+int run_open_directory(void);
+
+enum dump_phase run_phase(void);
+void run_mark_region(bool inside);
+
+/* Into the dump, for one that is read apart from its directory. */
+void run_copy_region(void);

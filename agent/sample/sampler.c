@@ -1,0 +1,191 @@
+#include "sample/sampler.h"
+
+#include "base/os.h"
+#include "record/sites.h"
+
+/* A longer gap means that signals were held up: the time is not all this sample's. */
+enum {
+    MAX_PERIODS_PER_SAMPLE = 10
+};
+
+static uint64_t period_ns, tick_ns;
+static bool is_stopped;
+static __thread struct sampler *current;
+
+void sampler_start(unsigned hz)
+{
+    struct timespec resolution = {0};
+    OS_CALL(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &resolution);
+    /* CPU timers fire on the kernel's tick only, whatever is asked. */
+    tick_ns = os_nanoseconds(resolution);
+    period_ns = max(SECOND / hz, tick_ns);
+}
+
+void sampler_stop_for_good(void)
+{
+    STORE(is_stopped, true);
+}
+
+static struct timespec as_timespec(uint64_t ns)
+{
+    return (struct timespec){(time_t)(ns / SECOND), (long)(ns % SECOND)};
+}
+
+/* 0 disarms it. */
+static void arm(const struct sampler *sampler, uint64_t first_ns)
+{
+    struct itimerspec times = {as_timespec(period_ns), as_timespec(first_ns)};
+    int timer_plus_one = LOAD(sampler->timer_plus_one);
+    if (timer_plus_one)
+        OS_CALL(SYS_timer_settime, timer_plus_one - 1, 0, &times, NULL);
+}
+
+static uint64_t random_phase(const struct sampler *sampler)
+{
+    return 1 + random_below(&sampler->thread->paths.random, (uint32_t)period_ns);
+}
+
+bool sampler_begin_thread(struct sampler *sampler)
+{
+    sampler->timer_plus_one = 0;
+    sampler->is_paused = false;
+    sampler->count = 0;
+    sampler->last_runqueue_update_ns = os_now();
+    if (!period_ns || LOAD(is_stopped))
+        return false;
+    signal_stack_install(&sampler->stack);
+    current = sampler;
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                             .sigev_signo = SIGPROF,
+                             .sigev_value.sival_ptr = &period_ns};
+    event._sigev_un._tid = sampler->thread->tid;
+    int timer = 0;
+    if (OS_CALL(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) {
+        dump_set_flag(DUMP_NO_TIMER);
+        return false;
+    }
+    STORE(sampler->timer_plus_one, timer + 1);
+    /* Expiring at once, it fires at the thread's first tick: one shorter than that still has its
+     * fair chance of a sample. */
+    arm(sampler, 1);
+    return true;
+}
+
+void sampler_detach_thread(void)
+{
+    current = NULL;
+}
+
+void sampler_delete_timer(struct sampler *sampler)
+{
+    int timer_plus_one = __atomic_exchange_n(&sampler->timer_plus_one, 0, __ATOMIC_ACQ_REL);
+    if (timer_plus_one)
+        OS_CALL(SYS_timer_delete, timer_plus_one - 1);
+}
+
+bool sampler_end_thread(struct sampler *sampler)
+{
+    if (!period_ns)
+        return true;
+    if (LOAD(is_stopped))
+        return false;
+    sampler_delete_timer(sampler);
+    return signal_stack_remove(&sampler->stack);
+}
+
+void sampler_set_paused(bool paused)
+{
+    if (current && current->is_paused != paused && process.flags->owns_dump) {
+        current->is_paused = paused;
+        arm(current, paused ? 0 : random_phase(current));
+    }
+}
+
+struct signal_stack *sampler_signal_stack(void)
+{
+    return current && !local_is_vfork_child() ? &current->stack : NULL;
+}
+
+bool sampler_owns(const siginfo_t *signal)
+{
+    return signal->si_signo == SIGPROF && signal->si_code == SI_TIMER &&
+           signal->si_value.sival_ptr == &period_ns;
+}
+
+/* The CPU time that this sample stands for. A thread's first sample weighs a whole tick, which
+ * makes up on average for the time between its last sample and its end. */
+static uint64_t weigh(struct sampler *sampler, uint64_t cpu_ns)
+{
+    uint64_t gap_ns = cpu_ns - sampler->last_cpu_ns;
+    sampler->last_cpu_ns = cpu_ns;
+    bool skips_ticks = period_ns > tick_ns;
+    if (++sampler->count == 1) {
+        /* A random phase gives threads shorter than a period their fair chance too. */
+        if (skips_ticks)
+            arm(sampler, random_phase(sampler));
+        return tick_ns;
+    }
+    if (sampler->count == 2 && skips_ticks)
+        return period_ns;
+    return min(gap_ns, MAX_PERIODS_PER_SAMPLE * period_ns);
+}
+
+static void add_sample(struct thread *thread, uint64_t now_ns, uint64_t weight_ns)
+{
+    enum state state = local.call_frame ? STATE_ALLOCATOR : STATE_CPU;
+    dump_ref path = paths_store(&thread->paths, PRIORITY_SAMPLE_DETAIL);
+    struct dump_site_key key = sites_key(thread, state, path);
+    struct dump_samples *site = sites_find_samples(&key);
+    if (site) {
+        site->ns += weight_ns;
+        site->count += site->count < UINT32_MAX;
+    }
+    sites_note(thread, site, state, now_ns - weight_ns, weight_ns);
+    ring_make_room(&thread->ring);
+}
+
+static bool wrapped_call_was_left(const struct thread *thread, const ucontext_t *context)
+{
+    uintptr_t sp = arch_interrupted_registers(context).sp;
+    const struct walk *walk = &thread->paths.walk;
+    if (stack_bounds_hold(thread->paths.bounds, sp) &&
+        stack_bounds_hold(thread->paths.bounds, local.call_frame) && sp >= local.call_frame)
+        return true;
+    return walk->reached_root && walk->innermost_agent_sp >= local.call_frame;
+}
+
+static void take_sample(void *context)
+{
+    struct sampler *sampler = current;
+    struct thread *thread = sampler->thread;
+    uint64_t now_ns = os_now(), cpu_ns = os_clock(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t weight_ns = weigh(sampler, cpu_ns);
+    thread_update_cpu(thread, now_ns, cpu_ns);
+    if (local.agent_frame) {
+        thread->record->agent_ns += weight_ns;
+        return;
+    }
+
+    local_enter_agent(LOCAL_ANY_FRAME);
+    allocator_copy_totals(sampler->allocator, thread, &local);
+    walk_interrupted(&thread->paths.walk, context, thread->paths.bounds);
+    if (local.call_frame && wrapped_call_was_left(thread, context))
+        timed_calls_abandon(sampler->calls, thread);
+    if (sampler->calls->serial)
+        sampler->calls->cpu_ns += weight_ns;
+    else
+        add_sample(thread, now_ns, weight_ns);
+
+    /* For a dump that is read while the program runs, or after it is killed. */
+    if (now_ns - sampler->last_runqueue_update_ns >= SECOND) {
+        sampler->last_runqueue_update_ns = now_ns;
+        thread_update_runqueue(thread, now_ns, true);
+    }
+    local_leave_agent();
+}
+
+void sampler_tick(ucontext_t *context)
+{
+    if (current && process_is_recording())
+        signal_stack_call(&current->stack, take_sample, context);
+}

@@ -1,0 +1,206 @@
+#include "unwind/cfi.h"
+
+#include "arch/arch.h"
+#include "unwind/libunwind.h"
+#include "unwind/scratch_stack.h"
+
+#include <string.h>
+
+enum {
+    MAX_STACK_READS = 16,
+    MAX_READS = 1 << 20, /* unwind data is a program, and may loop for ever */
+    FIRST_READ = BASE_NONE + 1,
+    ORIGIN_SHIFT = 40,
+    MAX_OFFSET = (1 << 27) - 1,
+};
+
+static const uintptr_t symbolic_zone = 1ULL << 62;
+
+static struct unw_space *symbolic_space;
+static __thread bool starting;
+
+/* An entry of .eh_frame_hdr's table: offsets from the start of that section. */
+struct index_entry {
+    int32_t function, fde;
+};
+
+struct evaluation {
+    const struct module *module;
+    const struct index_entry *entry;
+    uintptr_t pc;
+    bool has_fde;
+    unsigned reads, stack_reads;
+    uintptr_t stack_addresses[MAX_STACK_READS];
+};
+
+/* An origin is a rule_base for a register's value, or from FIRST_READ on a read of the stack. */
+static uintptr_t value_from(unsigned origin)
+{
+    return symbolic_zone + ((uintptr_t)(origin + 1) << ORIGIN_SHIFT);
+}
+
+static uintptr_t origin_of(uintptr_t value)
+{
+    return ((value - symbolic_zone + (1ULL << (ORIGIN_SHIFT - 1))) >> ORIGIN_SHIFT) - 1;
+}
+
+static int read_memory(UNUSED struct unw_space *space, uintptr_t address, uintptr_t *value,
+                       int write, void *argument)
+{
+    struct evaluation *evaluation = argument;
+    if (write || ++evaluation->reads > MAX_READS || scratch_stack_is_nearly_full())
+        return -UNW_EINVAL;
+    if (address >= symbolic_zone) {
+        unsigned read = 0;
+        while (read < evaluation->stack_reads && evaluation->stack_addresses[read] != address)
+            read++;
+        if (read == MAX_STACK_READS)
+            return -UNW_EINVAL;
+        evaluation->stack_addresses[read] = address;
+        evaluation->stack_reads = max(evaluation->stack_reads, read + 1);
+        *value = value_from(FIRST_READ + read);
+        return 0;
+    }
+    if (!module_holds(evaluation->module, address))
+        return -UNW_EINVAL;
+    memcpy(value, (const void *)address, sizeof *value);
+    return 0;
+}
+
+static int read_register(UNUSED struct unw_space *space, int number, uintptr_t *value, int write,
+                         void *argument)
+{
+    const struct evaluation *evaluation = argument;
+    *value = number == arch.sp_register     ? value_from(BASE_SP)
+             : number == arch.fp_register   ? value_from(BASE_FP)
+             : number == arch.link_register ? value_from(BASE_LINK)
+             : number == arch.pc_register   ? evaluation->pc
+                                            : value_from(BASE_NONE);
+    return write ? -UNW_EREADONLYREG : 0;
+}
+
+static int find_fde(struct unw_space *space, uintptr_t pc, struct unw_procedure *procedure,
+                    int need_unwind_info, void *argument)
+{
+    struct evaluation *evaluation = argument;
+    struct unw_table table = {
+        .start = pc,
+        .end = pc + 1,
+        .format = UNW_FORMAT_REMOTE_TABLE,
+        .since_1_6.index = {.base = (uintptr_t)evaluation->module->unwind_index,
+                            .words = sizeof *evaluation->entry / sizeof(uintptr_t),
+                            .entries = (uintptr_t)evaluation->entry},
+    };
+    evaluation->has_fde = libunwind.search_unwind_table(space, pc, &table, procedure,
+                                                        need_unwind_info, evaluation) == 0;
+    /* Any other error keeps libunwind from guessing. */
+    return evaluation->has_fde ? 0 : -UNW_EINVAL;
+}
+
+static void release_fde(UNUSED struct unw_space *space, UNUSED struct unw_procedure *procedure,
+                        UNUSED void *argument)
+{
+}
+
+static int find_no_generated_code(UNUSED struct unw_space *space, UNUSED uintptr_t *list,
+                                  UNUSED void *argument)
+{
+    return -UNW_ENOINFO;
+}
+
+/* Searched here because libunwind would fetch the table byte by byte. */
+static const struct index_entry *find_entry(const struct module *module, uintptr_t pc)
+{
+    /* Version 1; a 4-byte pointer, a 4-byte count, and pairs of 4-byte offsets. */
+    static const unsigned char usual_layout[] = {1, 0x1b, 0x03, 0x3b};
+    const struct {
+        unsigned char layout[4];
+        int32_t eh_frame;
+        uint32_t count;
+        struct index_entry entries[];
+    } *index = (const void *)module->unwind_index;
+    if (!module_holds(module, (uintptr_t)index) || !module_holds(module, (uintptr_t)index + 4) ||
+        memcmp(index->layout, usual_layout, sizeof usual_layout) != 0)
+        return NULL;
+
+    const struct index_entry *found = NULL;
+    for (size_t low = 0, high = index->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        const struct index_entry *entry = &index->entries[middle];
+        if (!module_holds(module, (uintptr_t)entry))
+            return NULL;
+        if ((uintptr_t)index + entry->function <= pc) {
+            found = entry;
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return found;
+}
+
+/* Puts a value in terms of the frame's registers and its caller's stack pointer. */
+static struct source trace(const struct evaluation *evaluation, uintptr_t value,
+                           uintptr_t caller_sp)
+{
+    uintptr_t origin = origin_of(value), read = origin - FIRST_READ;
+    bool is_stored = read < evaluation->stack_reads && value == value_from(origin);
+    if (is_stored) {
+        value = evaluation->stack_addresses[read];
+        origin = origin_of(value);
+    }
+    bool follows_caller_sp = origin >= FIRST_READ && origin == origin_of(caller_sp);
+    int64_t offset = (int64_t)(value - (follows_caller_sp ? caller_sp : value_from(origin)));
+    if ((origin > BASE_LINK && !follows_caller_sp) || offset > MAX_OFFSET || offset < -MAX_OFFSET)
+        return (struct source){.base = BASE_NONE};
+    return (struct source){(int32_t)offset, follows_caller_sp ? BASE_CALLER_SP : origin, is_stored};
+}
+
+struct rule cfi_evaluate(const struct module *module, uintptr_t pc)
+{
+    struct evaluation evaluation = {.module = module, .entry = find_entry(module, pc), .pc = pc};
+    struct unw_cursor cursor;
+    if (!symbolic_space || !evaluation.entry ||
+        libunwind.init_remote(&cursor, symbolic_space, &evaluation) != 0)
+        return rule_guessed(module->id);
+    int stepped = libunwind.step(&cursor);
+    if (!evaluation.has_fde || stepped < 0)
+        return rule_guessed(module->id);
+
+    struct rule rule = {.module = (uint16_t)module->id, .kind = RULE_ROOT};
+    uintptr_t caller_sp = 0, caller_pc = 0, caller_fp = 0;
+    libunwind.get_reg(&cursor, arch.return_register, &caller_pc);
+    if (stepped == 0 || !caller_pc)
+        return rule;
+    libunwind.get_reg(&cursor, arch.sp_register, &caller_sp);
+    libunwind.get_reg(&cursor, arch.fp_register, &caller_fp);
+    rule.sp = trace(&evaluation, caller_sp, 0);
+    rule.pc = trace(&evaluation, caller_pc, caller_sp);
+    rule.fp = trace(&evaluation, caller_fp, caller_sp);
+    /* Only a signal frame keeps both of these in the frame itself. */
+    bool is_signal_frame = rule.sp.is_stored && rule.pc.base == BASE_SP;
+    bool is_known = rule.sp.base != BASE_NONE && rule.pc.base != BASE_NONE;
+    rule.kind = !is_known ? RULE_UNKNOWN : is_signal_frame ? RULE_SIGNAL : RULE_EXACT;
+    return rule;
+}
+
+bool cfi_start(void)
+{
+    struct unw_accessors accessors = {
+        .find_proc_info = find_fde,
+        .put_unwind_info = release_fde,
+        .get_dyn_info_list_addr = find_no_generated_code,
+        .access_mem = read_memory,
+        .access_reg = read_register,
+    };
+    starting = true;
+    if (libunwind_load() && (symbolic_space = libunwind.create_addr_space(&accessors, 0)))
+        libunwind.set_caching_policy(symbolic_space, UNW_CACHE_NONE); /* also initialises it */
+    starting = false;
+    return symbolic_space;
+}
+
+bool cfi_is_starting(void)
+{
+    return starting;
+}
