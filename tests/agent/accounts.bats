@@ -9,7 +9,7 @@ load common
         report '(.ledger.cpu | near(0.6; 0.03))
             and (under("cpu"; "in_user_mode") | total(.seconds) | near(0.3; 0.06))
             and (under("cpu"; "in_kernel_mode") | total(.seconds) | near(0.3; 0.06))
-            and all(under("cpu"; "in_user_mode")[]; .stack[0] == "_start")'
+            and every(under("cpu"; "in_user_mode")[]; .stack[0] == "_start")'
     done
 }
 
@@ -17,7 +17,7 @@ load common
     scenario accounts short_threads
     report '([.threads[] | select(.tid != .pid)] | total(.ledger.cpu) >= 0.3)
         and ([.sites[] | select(.state == "cpu")] | total(.seconds) >= 0.15)
-        and all(.threads[]; .lifetime_s as $life | [.ledger[]] | add | near($life; 1e-6))'
+        and every(.threads[]; .lifetime_s as $life | [.ledger[]] | add | near($life; 1e-6))'
 }
 
 @test "without the sampler, CPU time is shown as unsampled" {
@@ -31,7 +31,7 @@ load common
         | {lock: ["take_mutex", "take_rwlock", "take_spinlock", "take_c11_mutex"],
            wait: ["await_condition", "await_token", "await_futex", "await_barrier"],
            io: ["await_message"], idle: ["await_readable"]}
-        | all(to_entries[] | .key as $state | .value[] | [$state, .];
+        | every(to_entries[] | .key as $state | .value[] | [$state, .];
             . as [$state, $name] | $report | under($state; $name) | total(.seconds)
             | . <= $true[$name] + 1e-5 and . >= $true[$name] / 2)'
 }
@@ -52,8 +52,8 @@ load common
 
 @test "a tick inside a lock call leaves no lock held" {
     scenario accounts ticks_inside_lock_calls
-    report 'all(.limit.resources[] | select(.kind == "lock");
-        .name == "table_mutex" and all(.used_by[]; .function != "work"))'
+    report 'every(.limit.resources[] | select(.kind == "lock");
+        .name == "table_mutex" and every(.used_by[]; .function != "work"))'
 }
 
 @test "a lock on the heap is named after the code that uses it" {
@@ -137,14 +137,14 @@ other_allocator() {
 @test "stacks are whole through signal frames and realigned frames" {
     for name in through_a_signal_frame through_a_realigned_frame; do
         unharmed code "$name"
-        report 'all(under("cpu"; "work")[]; .stack[0] == "_start" and any(.stack[]; . == $name))' \
+        report 'every(under("cpu"; "work")[]; .stack[0] == "_start" and any(.stack[]; . == $name))' \
             --arg name "$name"
     done
 }
 
 @test "a stack that is too deep says so" {
     unharmed code deep_recursion
-    report 'all(under("cpu"; "work")[]; .stack[0] == "[truncated]")'
+    report 'every(under("cpu"; "work")[]; .stack[0] == "[truncated]")'
 }
 
 @test "an address reused after dlclose is named for the library of the time" {

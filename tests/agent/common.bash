@@ -24,12 +24,14 @@ scenario() {
 
 # report FILTER [JQ_OPTION]...: the filter holds for ./run. In it, $own is what the program printed,
 # under(STATE; FUNCTION) lists sites, and total(FIELD) adds up a field of such a list.
+# every(ITEMS; CONDITION) is jq's all, but false of no items.
 # OPTION, if set, is passed to the command.
 report() {
     # shellcheck disable=SC2016 # jq's variables
     local helpers='
         def under($state; $name): [.sites[] | select(.state == $state and any(.stack[]; . == $name))];
         def total(field): map(field // 0) | add // 0;
+        def every(items; condition): [items] | length > 0 and all(.[]; condition);
         def near($truth; $margin): (. - $truth | fabs) <= $margin;
         def warns($code): any(.warnings[]; .code == $code);'
     local own

@@ -49,11 +49,12 @@ progress() {
 
 @test "a running program's dump can be read at any time" {
     start_syncing SHIFTPROF_SIZE=1M
+    until (($(progress))); do sleep 0.01; done
     for _ in $(seq 10); do
         report '(warns("damaged") or warns("over_accounted") | not)
             and any(.warnings[]; .message | test("still running"))
             and (under("fsync"; "fsync") | total(.calls) >= $made)
-            and all(under("fsync"; "fsync")[]; .stack[0] == "_start" or .stack[0] == "[truncated]")' --argjson made "$(progress)"
+            and every(under("fsync"; "fsync")[]; .stack[0] == "_start" or .stack[0] == "[truncated]")' --argjson made "$(progress)"
     done
     stop_syncing
 }
@@ -148,7 +149,7 @@ stress() {
 @test "the dumps of version 1 are read whole" {
     cp -r "$ROOT/tests/agent/fixtures/version-1" run
     report '.runs == 1 and .complete and (warns("damaged") | not)
-        and (.ledger | to_entries | all(.key as $state | .value | near($written[0].ledger[$state]; 1e-6)))
+        and (.ledger as $read | every($written[0].ledger | to_entries[]; $read[.key] - .value | near(0; 1e-6)))
         and ([.sites[] | select(.calls) | [.state, .function, .calls, .lock, .holder, .file]] | sort
              == $written[0].calls)
         and ([.ops[] | [.name, .count]] | sort == $written[0].ops)' --slurpfile written run/expected.txt

@@ -188,9 +188,17 @@ SCENARIO(convoy)
         join(threads[i]);
 }
 
+NAMED void hold_table(void)
+{
+    pthread_mutex_lock(&table_mutex);
+    COMPUTE(USUAL_WORK);
+    pthread_mutex_unlock(&table_mutex);
+}
+
 static void *lock_in_a_loop(UNUSED void *unused)
 {
-    for (int i = 0; i < 20000000; i++) {
+    hold_table();
+    for (int i = 0; i < 10000000; i++) {
         pthread_mutex_lock(&table_mutex);
         pthread_mutex_unlock(&table_mutex);
     }
@@ -198,8 +206,10 @@ static void *lock_in_a_loop(UNUSED void *unused)
     return NULL;
 }
 
+/* Twice, because reports list only the locks that threads share. */
 SCENARIO(ticks_inside_lock_calls)
 {
+    join(spawn(lock_in_a_loop, NULL));
     join(spawn(lock_in_a_loop, NULL));
 }
 
