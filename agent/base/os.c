@@ -5,8 +5,6 @@
 #include <signal.h>
 #include <sys/mman.h>
 
-int (*os_read_clock)(clockid_t clock, struct timespec *time) = clock_gettime;
-
 uint64_t os_clock(clockid_t clock)
 {
     struct timespec time = {0};

@@ -24,16 +24,6 @@ static inline uint64_t os_nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
 }
 
-INTERNAL int (*os_read_clock)(clockid_t clock, struct timespec *time);
-
-/* Through the vdso, so cheap. */
-static inline uint64_t os_now(void)
-{
-    struct timespec now;
-    os_read_clock(CLOCK_MONOTONIC, &now);
-    return os_nanoseconds(now);
-}
-
 /* A system call. 0 on failure. */
 uint64_t os_clock(clockid_t clock);
 

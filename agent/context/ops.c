@@ -1,6 +1,6 @@
 #include "context/ops.h"
 
-#include "base/os.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "dump/totals.h"
 #include "run/run.h"
@@ -77,7 +77,7 @@ void ops_begin(struct ops *ops, shiftprof_op *opaque, const char *name)
     };
     ops->open[op.slot].name = record->key.name;
     STORE(ops->open[op.slot].serial, op.serial);
-    op.start_ns = os_now();
+    op.start_ns = clock_now();
     memcpy(opaque, &op, sizeof op);
 }
 

@@ -1,6 +1,6 @@
 #include "context/paths.h"
 
-#include "base/os.h"
+#include "base/clock.h"
 
 enum {
     SHORT_PATH_FRAMES = 6,
@@ -118,7 +118,7 @@ struct cached_path *paths_look_up(struct paths *paths, struct caller caller,
     *walked = !paths->walk.was_cut_short;
     uint32_t max_period = cached->walks < WALKS_BEFORE_SKIPPING ? 1 : MAX_WALK_PERIOD;
     cached->walks += cached->walks < WALKS_BEFORE_SKIPPING;
-    uint32_t gap = throttle_next_gap(&cached->throttle, &paths->random, os_now(),
+    uint32_t gap = throttle_next_gap(&cached->throttle, &paths->random, clock_now(),
                                      walk_rate_of(cached).walk_interval_ns, max_period);
     cached->calls_to_skip = *walked ? gap : 0;
     return cached;

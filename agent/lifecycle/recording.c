@@ -1,5 +1,6 @@
 #include "lifecycle/recording.h"
 
+#include "base/clock.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "context/descriptors.h"
@@ -64,7 +65,7 @@ static void begin_recording(uint32_t flags)
 {
     dump->flags |= lasting_flags | flags;
     dump->start_unix_ns = os_clock(CLOCK_REALTIME);
-    dump->start_ns = os_now();
+    dump->start_ns = clock_now();
     uint64_t magic;
     memcpy(&magic, DUMP_MAGIC, sizeof magic);
     STORE(*(uint64_t *)dump, magic);
@@ -86,7 +87,7 @@ static bool finish(enum dump_status status, const char *executed, bool may_resum
     dump->cpu_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start_ns;
     dump->children_cpu_ns = children_cpu_ns() - children_cpu_at_start_ns;
     run_copy_region();
-    uint64_t end_ns = os_now();
+    uint64_t end_ns = clock_now();
     bool alone = threads_update_all(end_ns);
     STORE(dump->end_ns, end_ns);
     if (status == DUMP_SANDBOXED) {
@@ -217,9 +218,7 @@ static void prepare_hooks(void)
 static void use_libcs_clock(void)
 {
     void *libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
-    void *function = libc ? dlsym(libc, "clock_gettime") : NULL;
-    if (function)
-        os_read_clock = (__typeof__(os_read_clock))function;
+    clock_start(libc ? (clock_reader *)dlsym(libc, "clock_gettime") : NULL);
 }
 
 static void start(int argc, char **argv)

@@ -1,5 +1,6 @@
 #include "lifecycle/threads.h"
 
+#include "base/clock.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "sample/sigprof.h"
@@ -106,7 +107,7 @@ static void end_thread(void *value)
     local_enter_agent(LOCAL_ANY_FRAME);
     if (slot && process_is_recording()) {
         timed_calls_abandon(&slot->calls, &slot->thread);
-        update(slot, os_now());
+        update(slot, clock_now());
         STORE(slot->thread.record->ended, true);
     }
     detach_caller();

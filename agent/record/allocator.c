@@ -1,6 +1,6 @@
 #include "record/allocator.h"
 
-#include "base/os.h"
+#include "base/clock.h"
 #include "context/call_names.h"
 #include "record/sites.h"
 
@@ -67,7 +67,7 @@ struct probe allocator_begin_probe(struct allocator *allocator, struct thread *t
                                    enum call call, uintptr_t frame, size_t size, bool is_free)
 {
     struct allocator_stream *stream = &allocator->streams[is_free];
-    uint64_t count = count_so_far(allocator, &local, is_free) + 1, now_ns = os_now();
+    uint64_t count = count_so_far(allocator, &local, is_free) + 1, now_ns = clock_now();
     struct probe probe = {.calls = count - stream->count_at_last_probe};
     uint32_t gap = throttle_next_gap(&stream->probe_throttle, &thread->paths.random, now_ns,
                                      probe_interval_ns, MAX_PROBE_PERIOD);
@@ -88,14 +88,14 @@ struct probe allocator_begin_probe(struct allocator *allocator, struct thread *t
                                                    now_ns, interval_ns, MAX_WALK_PERIOD);
     }
     local.call_frame = frame;
-    probe.start_ns = os_now();
+    probe.start_ns = clock_now();
     local_leave_agent();
     return probe;
 }
 
 void allocator_end_probe(struct thread *thread, struct probe probe)
 {
-    uint64_t ns = os_now() - probe.start_ns;
+    uint64_t ns = clock_now() - probe.start_ns;
     if (ns >= slow_call_ns && process_is_recording())
         thread->record->slow_allocator_ns += ns * probe.calls;
     allocator_leave_fast();

@@ -1,5 +1,6 @@
 #include "record/thread.h"
 
+#include "base/clock.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "dump/totals.h"
@@ -60,13 +61,13 @@ bool thread_open(struct thread *thread, void *routine, struct stack_bounds bound
     thread->tid = (int)OS_CALL(SYS_gettid);
     thread->timed_ns = 0;
     thread->paths.bounds = bounds;
-    thread->paths.random += os_now();
+    thread->paths.random += clock_now();
     ops_begin_thread(&thread->ops);
     thread->runqueue_offset_ns =
         record->runqueue_ns - (is_new ? 0 : read_runqueue_ns(thread, true));
     OS_CALL(SYS_prctl, PR_GET_NAME, record->name);
 
-    uint64_t now_ns = os_now();
+    uint64_t now_ns = clock_now();
     record->earlier_lifetime_ns += record->seen_ns - record->start_ns;
     record->start_ns = record->seen_ns = now_ns;
     record->first_start_ns = record->first_start_ns ?: now_ns;

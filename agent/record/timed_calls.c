@@ -1,6 +1,6 @@
 #include "record/timed_calls.h"
 
-#include "base/os.h"
+#include "base/clock.h"
 #include "context/call_names.h"
 #include "context/descriptors.h"
 #include "context/locks.h"
@@ -66,7 +66,7 @@ uint64_t timed_calls_begin(struct timed_calls *calls, struct thread *thread,
     calls->serial = ++calls->last_serial;
     thread->record->waiting_site = dump_ref_of(calls->site);
     thread->record->waiting_state = state;
-    calls->start_ns = os_now();
+    calls->start_ns = clock_now();
     STORE(thread->record->waiting_since_ns, calls->start_ns);
     local.call_frame = caller.frame;
     local_leave_agent();
@@ -120,7 +120,7 @@ static bool complete_key(struct timed_calls *calls, struct thread *thread, uint6
 void timed_calls_end(struct timed_calls *calls, struct thread *thread, bool was_woken,
                      const char *path)
 {
-    uint64_t end_ns = os_now();
+    uint64_t end_ns = clock_now();
     local_enter_agent(local.call_frame);
     if (complete_key(calls, thread, end_ns - calls->start_ns, was_woken, path))
         calls->site = find_site(&calls->cached->final_site, &calls->key);
@@ -132,7 +132,7 @@ void timed_calls_end(struct timed_calls *calls, struct thread *thread, bool was_
 void timed_calls_abandon(struct timed_calls *calls, struct thread *thread)
 {
     if (calls->serial)
-        add_up(calls, thread, os_now());
+        add_up(calls, thread, clock_now());
     local.call_frame = 0;
 }
 
@@ -141,7 +141,7 @@ static bool is_handing_off(struct timed_calls *calls, uintptr_t lock)
     if (calls->long_awaited_lock != lock)
         return false;
     calls->long_awaited_lock = 0;
-    return (os_now() - calls->acquired_ns) * WAITS_PER_BRIEF_HOLD < calls->awaited_ns;
+    return (clock_now() - calls->acquired_ns) * WAITS_PER_BRIEF_HOLD < calls->awaited_ns;
 }
 
 void timed_calls_note_release(struct timed_calls *calls, struct thread *thread, uintptr_t object,

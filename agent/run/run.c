@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/clock.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "dump/file.h"
@@ -241,7 +242,7 @@ enum dump_phase run_phase(void)
 void run_mark_region(bool inside)
 {
     uint64_t unset = 0;
-    CAS(*(inside ? &run.file->region_begin_ns : &run.file->region_end_ns), &unset, os_now());
+    CAS(*(inside ? &run.file->region_begin_ns : &run.file->region_end_ns), &unset, clock_now());
     run_copy_region();
 }
 

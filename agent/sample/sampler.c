@@ -1,5 +1,6 @@
 #include "sample/sampler.h"
 
+#include "base/clock.h"
 #include "base/os.h"
 #include "record/sites.h"
 
@@ -50,7 +51,7 @@ bool sampler_begin_thread(struct sampler *sampler)
     sampler->timer_plus_one = 0;
     sampler->is_paused = false;
     sampler->count = 0;
-    sampler->last_runqueue_update_ns = os_now();
+    sampler->last_runqueue_update_ns = clock_now();
     if (!period_ns || LOAD(is_stopped))
         return false;
     signal_stack_install(&sampler->stack);
@@ -158,7 +159,7 @@ static void take_sample(void *context)
 {
     struct sampler *sampler = current;
     struct thread *thread = sampler->thread;
-    uint64_t now_ns = os_now(), cpu_ns = os_clock(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t now_ns = clock_now(), cpu_ns = os_clock(CLOCK_THREAD_CPUTIME_ID);
     uint64_t weight_ns = weigh(sampler, cpu_ns);
     thread_update_cpu(thread, now_ns, cpu_ns);
     if (local.agent_frame) {

@@ -1,5 +1,6 @@
 #include "unwind/modules.h"
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/os.h"
 #include "base/text.h"
@@ -40,7 +41,8 @@ bool module_holds(const struct module *module, uintptr_t address)
 static void find_segments(struct module *module, const struct link_map *link)
 {
     const ElfW(Ehdr) *header = (const void *)(module->start / OS_SMALLEST_PAGE * OS_SMALLEST_PAGE);
-    if (!link->l_prev) {
+    /* Not just the first in its list: each of dlmopen's namespaces has a list. */
+    if (link == _r_debug.r_map) {
         module->segments = (const void *)getauxval(AT_PHDR);
         module->segment_count = getauxval(AT_PHNUM);
     } else if (os_is_readable((uintptr_t)header) && memcmp(header, ELFMAG, SELFMAG) == 0 &&
@@ -100,7 +102,7 @@ static void write_record(const struct module *module)
     record->bias = module->bias;
     record->start = module->start;
     record->end = module->end;
-    record->met_ns = os_now();
+    record->met_ns = clock_now();
     memcpy(record->text, module->text, module->text_size);
     dump_publish(record, DUMP_MODULE);
 }

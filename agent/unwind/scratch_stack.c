@@ -1,5 +1,6 @@
 #include "unwind/scratch_stack.h"
 
+#include "base/clock.h"
 #include "base/os.h"
 #include "state/local.h"
 
@@ -24,9 +25,9 @@ bool scratch_stack_start(void)
 static bool lock_within(uint64_t timeout_ns)
 {
     static unsigned jobs, slow_job;
-    for (uint64_t deadline = os_now() + timeout_ns; !spinlock_try(&lock);) {
+    for (uint64_t deadline = clock_now() + timeout_ns; !spinlock_try(&lock);) {
         unsigned job = LOAD(jobs);
-        if (os_now() > deadline)
+        if (clock_now() > deadline)
             STORE(slow_job, job);
         if (LOAD(slow_job) == job)
             return false;

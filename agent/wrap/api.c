@@ -1,5 +1,5 @@
 /* The agent's side of shiftprof.h. */
-#include "base/os.h"
+#include "base/clock.h"
 #include "lifecycle/enter.h"
 #include "run/run.h"
 
@@ -16,7 +16,7 @@ static void begin_op(shiftprof_op *op, const char *name)
 
 static void end_op(const shiftprof_op *op)
 {
-    uint64_t end_ns = os_now();
+    uint64_t end_ns = clock_now();
     struct slot *slot = enter_agent(CALLER_FRAME(), MAY_ADOPT);
     if (slot) {
         ops_end(&slot->thread.ops, op, end_ns);

@@ -2,7 +2,7 @@
 #include "context/descriptors.h"
 #include "lifecycle/recording.h"
 #include "lifecycle/threads.h"
-#include "wrap/sandbox.h"
+#include "wrap/prctl.h"
 #include "wrap/timed.h"
 
 #include <linux/futex.h>
@@ -56,9 +56,9 @@ static void prepare_for(long number, const long *arguments, struct caller caller
     else if (number == SYS_rt_sigaction && (int)arguments[0] == SIGPROF && arguments[1])
         threads_give_up_sigprof();
     else if (number == SYS_prctl)
-        sandbox_notice_prctl((int)arguments[0], arguments[1], arguments[2]);
+        prctl_prepare((int)arguments[0], arguments[1], arguments[2]);
     else if (number == SYS_seccomp)
-        sandbox_notice_seccomp((unsigned)arguments[0], (unsigned)arguments[1], arguments[2]);
+        prctl_prepare_seccomp((unsigned)arguments[0], (unsigned)arguments[1], arguments[2]);
 }
 
 WRAPPER(long, syscall, (long number, ...))

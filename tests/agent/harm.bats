@@ -110,6 +110,11 @@ load common
     report '.complete == false and any(.warnings[]; .message | test("seccomp"))'
 }
 
+@test "a program may forbid itself the time stamp counter" {
+    scenario processes forbids_the_time_stamp_counter
+    report 'under("idle"; "usleep") | total(.calls) == 60 and total(.seconds) >= 60 * 200e-6'
+}
+
 @test "the smallest thread stack is enough" {
     unharmed threads smallest_stack
 }
@@ -154,6 +159,12 @@ load common
 
 @test "dlopen still honours RUNPATH" {
     unharmed code runpath_applies
+}
+
+@test "a library in a namespace of its own is walked and named" {
+    cc -O2 -no-pie -D_GNU_SOURCE -o fixed "$ROOT/tests/agent/programs/code.c"
+    preloaded run ./fixed loads_into_a_namespace "$HOSTS/libfirst.so"
+    report 'under("cpu"; "first_plugin") | total(.seconds) >= 0.06 and every(.[]; .stack[0] == "_start")'
 }
 
 @test "libunwind and LZ4 are not visible to the program" {

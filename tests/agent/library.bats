@@ -46,7 +46,7 @@ calls_reachable_from() {
     # dlsym and dlvsym are reached only by a wrapper that runs before the constructor.
     cat >allowed <<'LIST'
 LZ4_compress_fast_extState _GLOBAL_OFFSET_TABLE_ __errno_location __popcountdi2 __stack_chk_fail
-__stack_chk_guard _dl_find_object bcmp clock_gettime dlsym dlvsym getauxval memchr memcmp memcpy
+__stack_chk_guard _dl_find_object bcmp _r_debug dlsym dlvsym getauxval memchr memcmp memcpy
 memmove memset pthread_self pthread_setspecific sigaddset sigdelset sigismember strchr strchrnul
 strcspn strlen strncmp strnlen strrchr strspn __libc_stack_end
 LIST

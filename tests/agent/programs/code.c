@@ -33,6 +33,11 @@ SCENARIO(address_is_reused)
     printf("{\"reused\": %s}\n", place == same_place ? "true" : "false");
 }
 
+SCENARIO(loads_into_a_namespace)
+{
+    call(dlmopen(LM_ID_NEWLM, arguments[0], RTLD_NOW), "first_plugin");
+}
+
 /* The program's RUNPATH is $ORIGIN, which applies only if it is dlopen's own caller. */
 SCENARIO(runpath_applies)
 {

@@ -233,6 +233,28 @@ SCENARIO(seccomp_strict)
     syscall(SYS_exit, 0);
 }
 
+static void count_without_a_clock(void)
+{
+    for (volatile int turn = 0; turn < 50000000; turn = turn + 1)
+        ;
+}
+
+static void *sleep_and_count(UNUSED void *unused)
+{
+    for (int i = 0; i < 20; i++)
+        CHECK(usleep(200) == 0);
+    count_without_a_clock();
+    return NULL;
+}
+
+SCENARIO(forbids_the_time_stamp_counter)
+{
+    sleep_and_count(NULL);
+    CHECK(prctl(PR_SET_TSC, PR_TSC_SIGSEGV) == 0 || errno == EINVAL); /* not every processor can */
+    sleep_and_count(NULL);
+    join(spawn(sleep_and_count, NULL));
+}
+
 SCENARIO(forks_many)
 {
     for (long left = strtol(arguments[0], NULL, 10); left > 0; left--) {

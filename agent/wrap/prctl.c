@@ -1,5 +1,6 @@
-#include "wrap/sandbox.h"
+#include "wrap/prctl.h"
 
+#include "base/clock.h"
 #include "libc/next.h"
 #include "lifecycle/recording.h"
 #include "lifecycle/threads.h"
@@ -9,6 +10,8 @@
 #include <stdarg.h>
 #include <sys/prctl.h>
 
+/* A seccomp filter may kill for any system call of the agent's, so recording ends before one is
+ * set, here and in every program executed from here. */
 static void stop_recording(void)
 {
     recording_notice_fork();
@@ -17,17 +20,19 @@ static void stop_recording(void)
 }
 
 /* libseccomp tests the kernel with calls that are made to fail: no filter, or stray flags. */
-void sandbox_notice_seccomp(unsigned operation, unsigned flags, long filter)
+void prctl_prepare_seccomp(unsigned operation, unsigned flags, long filter)
 {
     if ((operation == SECCOMP_SET_MODE_STRICT && !flags) ||
         (operation == SECCOMP_SET_MODE_FILTER && filter))
         stop_recording();
 }
 
-void sandbox_notice_prctl(int option, long mode, long filter)
+void prctl_prepare(int option, long first, long second)
 {
-    if (option == PR_SET_SECCOMP && (mode == SECCOMP_MODE_STRICT || filter))
+    if (option == PR_SET_SECCOMP && (first == SECCOMP_MODE_STRICT || second))
         stop_recording();
+    else if (option == PR_SET_TSC && first == PR_TSC_SIGSEGV)
+        clock_avoid_counter();
 }
 
 WRAPPER(int, prctl, (int option, ...))
@@ -37,7 +42,7 @@ WRAPPER(int, prctl, (int option, ...))
     long a = va_arg(rest, long), b = va_arg(rest, long);
     long c = va_arg(rest, long), d = va_arg(rest, long);
     va_end(rest);
-    sandbox_notice_prctl(option, a, b);
+    prctl_prepare(option, a, b);
     int result = NEXT(prctl)(option, a, b, c, d);
     if (option == PR_SET_NAME && result == 0 && !local_is_vfork_child())
         threads_rename(pthread_self(), (const char *)a);
