@@ -3,7 +3,8 @@
  * SHIFTPROF_RUN holds "ID:OUT_HASH:DIRECTORY". The first process sets it, unless the collector
  * has, and its descendants join that run for as long as SHIFTPROF_OUT stays the same. ID and
  * OUT_HASH are 16 hexadecimal digits, and DIRECTORY is absolute. An ID of zero means
- * that the run is not being recorded. */
+ * that the run is not being recorded. The agent passes it on with "+" for the second ":", which
+ * tells descendants that they are not the first to load it, and must not write to standard error. */
 #pragma once
 
 #include <stdint.h>
@@ -21,7 +22,9 @@ struct run_file {
     uint64_t processes_dropped; /* that could not create a dump */
     uint64_t region_begin_ns;   /* CLOCK_MONOTONIC, or 0 until then; set by anyone */
     uint64_t region_end_ns;
-    uint64_t reserved[12];
+    uint32_t first_error;            /* the errno for which a process was first dropped */
+    uint32_t processes_instrumented; /* left alone for valgrind, or for Thread- or MemorySanitizer */
+    uint64_t reserved[11];
 };
 
 /* FNV-1a of SHIFTPROF_OUT, which counts as "" when unset. */

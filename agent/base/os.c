@@ -20,10 +20,13 @@ clockid_t os_thread_clock(int tid)
     return (clockid_t)(~(unsigned)tid << 3 | PER_THREAD_SCHEDULER_CLOCK);
 }
 
-void *os_map_file(void *address, size_t size, int flags, int fd)
+int os_map_file(void **mapping, size_t size, int flags, int fd)
 {
-    long mapped = OS_CALL(SYS_mmap, address, size, PROT_READ | PROT_WRITE, flags, fd, 0);
-    return mapped < 0 ? NULL : (void *)mapped;
+    void *address = flags & MAP_FIXED ? *mapping : NULL;
+    long result = OS_CALL(SYS_mmap, address, size, PROT_READ | PROT_WRITE, flags, fd, 0);
+    if (result >= 0)
+        *mapping = (void *)result;
+    return result < 0 ? (int)result : 0;
 }
 
 void *os_map_private(size_t size)
@@ -32,7 +35,8 @@ void *os_map_private(size_t size)
     enum {
         LARGE = 1 << 20
     };
-    void *memory = os_map_file(NULL, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+    void *memory = NULL;
+    os_map_file(&memory, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
     if (memory && size >= LARGE)
         OS_CALL(SYS_madvise, memory, size, MADV_NOHUGEPAGE);
     return memory;

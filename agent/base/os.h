@@ -32,7 +32,9 @@ clockid_t os_thread_clock(int tid);
 
 /* Zeros, committed only when touched. NULL on failure. */
 void *os_map_private(size_t size);
-void *os_map_file(void *address, size_t size, int flags, int fd);
+
+/* Maps a file for reading and writing: at `*mapping` with MAP_FIXED, and otherwise sets that. */
+int os_map_file(void **mapping, size_t size, int flags, int fd);
 
 /* Finds room on disk for mapped pages. To touch one that has none would raise SIGBUS. */
 int os_reserve_pages(void *start, size_t size);

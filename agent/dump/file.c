@@ -90,10 +90,8 @@ static int map_new_file(int fd)
     /* The lock lasts as long as the mapping, and tells readers that the process is alive. */
     OS_CALL(SYS_flock, fd, LOCK_EX | LOCK_NB);
     int error = (int)OS_CALL(SYS_ftruncate, fd, file.size);
-    if (error)
+    if (error || (error = os_map_file((void **)&dump, file.size, MAP_SHARED, fd)))
         return error;
-    if (!(dump = os_map_file(NULL, file.size, MAP_SHARED, fd)))
-        return -ENOMEM;
     OS_CALL(SYS_madvise, dump, file.size, MADV_RANDOM); /* no read-ahead of holes */
     return reserve(sizeof *dump + checks_room(sizeof *dump));
 }
@@ -188,10 +186,11 @@ static int open_again(void)
  * and returns a new view of the file, or NULL. */
 static struct dump_header *detach_other_writers(int fd)
 {
-    struct dump_header *view = os_map_file(NULL, file.reserved, MAP_SHARED, fd);
-    if (view && os_map_file(dump, file.size, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd))
-        return view;
-    return NULL;
+    void *view = NULL, *copy = dump;
+    if (os_map_file(&view, file.reserved, MAP_SHARED, fd) != 0 ||
+        os_map_file(&copy, file.size, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd) != 0)
+        return NULL;
+    return view;
 }
 
 void dump_close(enum dump_status status, enum dump_writers writers)

@@ -12,6 +12,7 @@
 #include "lifecycle/threads.h"
 #include "record/allocator.h"
 #include "run/facts.h"
+#include "run/instrumentation.h"
 #include "run/message.h"
 #include "run/run.h"
 #include "sample/sampler.h"
@@ -234,6 +235,11 @@ static void start(int argc, char **argv)
     facts_gather(&settings, argc, argv);
     if (!run_join(&settings, facts_program_name(), argc, argv))
         return;
+    const char *tool = instrumentation_in_use();
+    if (tool) {
+        run_report_instrumented(facts_program_name(), tool);
+        return;
+    }
     int error = prepare_memory();
     if (error || (error = create_dump())) {
         run_report_failure(error);

@@ -24,6 +24,7 @@ static struct {
     uint64_t id, out_hash;
     char directory[PATH_MAX];
     bool started_here;
+    bool may_print; /* only the first process does: a later one's output may be captured */
     struct run_file *file;
     char variable[PATH_MAX + 64];
 } run;
@@ -36,7 +37,7 @@ static const char *parse_inherited(const struct settings *settings, uint64_t *id
     if (!(cursor = text_after(cursor, ":")) ||
         text_read_number(&cursor, 16) != run_out_hash(settings->out))
         return NULL;
-    return text_after(cursor, ":/") ? cursor + 1 : NULL;
+    return text_after(cursor, ":/") || text_after(cursor, "+/") ? cursor + 1 : NULL;
 }
 
 bool run_is_inherited(const struct settings *settings)
@@ -52,7 +53,7 @@ static void write_variable(uint64_t id)
     text_add_digits(&variable, id, 16, ID_DIGITS);
     text_add(&variable, ":");
     text_add_digits(&variable, run.out_hash, 16, ID_DIGITS);
-    text_add(&variable, ":");
+    text_add(&variable, "+");
     text_add(&variable, run.directory);
 }
 
@@ -150,12 +151,21 @@ static int map_run_file(int directory_fd)
     long error = OS_CALL(SYS_fstat, fd, &status);
     if (status.st_size < (off_t)sizeof *file)
         error = OS_CALL(SYS_ftruncate, fd, sizeof *file);
-    if (!error && !(file = os_map_file(NULL, sizeof *file, MAP_SHARED, fd)))
-        error = -ENOMEM;
+    if (!error)
+        error = os_map_file((void **)&file, sizeof *file, MAP_SHARED, fd);
     os_close(fd);
     if (!error && (error = os_reserve_pages(file, sizeof *file)) == 0)
         run.file = file;
     return (int)error;
+}
+
+static void note_dropped_process(int error)
+{
+    if (!run.file)
+        return;
+    uint32_t none = 0;
+    ADD(run.file->processes_dropped, 1);
+    run.may_print &= CAS(run.file->first_error, &none, (uint32_t)-error);
 }
 
 int run_create_dump(const struct settings *settings, const char *program, int pid)
@@ -175,32 +185,50 @@ int run_create_dump(const struct settings *settings, const char *program, int pi
     if (!error && (error = dump_create(&plan, directory_fd)) == 0)
         dump->run_id = run.id;
     os_close(directory_fd);
-    if (error && run.file)
-        ADD(run.file->processes_dropped, 1);
+    if (error)
+        note_dropped_process(error);
     return error;
 }
 
 static const char *explain(int error)
 {
     switch (error) {
-    case EFBIG:
-        return "the limit on file size (ulimit -f) is under 128K";
     case EMLINK:
         return "it is another user's symbolic link";
+    case ENODEV:
     case EINVAL:
-        return "this needs Linux 5.14, and a file system that can map files";
+        return "its file system cannot map files";
     default:
         return strerrordesc_np(error);
     }
 }
 
+static void print_failure(int error)
+{
+    if (error == ENOMEM)
+        message_print("not recording: too little memory or address space is left", NULL);
+    else if (error == EFBIG)
+        message_print("not recording: the limit on file size (ulimit -f) is under 128K", NULL);
+    else
+        message_print("not recording: cannot write to ", run.directory, ": ", explain(error),
+                      ". Set SHIFTPROF_OUT to another place.", NULL);
+}
+
 void run_report_failure(int error)
 {
-    /* Once the run's file is there, the report tells of each process that is missing. */
-    if (run.started_here || !run.file)
-        message_print("not recording: cannot write to ", run.directory, ": ", explain(-error),
-                      error == -EFBIG ? "" : ". Set SHIFTPROF_OUT to another place.", NULL);
+    if (run.may_print)
+        print_failure(-error);
     run_close_to_descendants();
+}
+
+void run_report_instrumented(const char *program, const char *tool)
+{
+    int directory_fd = run_open_directory();
+    if (directory_fd >= 0 && map_run_file(directory_fd) == 0)
+        run.may_print &= ADD(run.file->processes_instrumented, 1) == 0;
+    os_close(directory_fd);
+    if (run.may_print)
+        message_print("not recording ", program, ": it runs under ", tool, NULL);
 }
 
 bool run_join(const struct settings *settings, const char *program, int argc, char **argv)
@@ -210,10 +238,15 @@ bool run_join(const struct settings *settings, const char *program, int argc, ch
     if (inherited) {
         struct text directory = TEXT_IN(run.directory);
         text_add(&directory, inherited);
+        run.may_print = inherited[-1] == ':';
+        if (run.may_print) {
+            write_variable(run.id);
+            environment_replace(run.variable);
+        }
         return run.id != 0;
     }
 
-    run.started_here = true;
+    run.started_here = run.may_print = true;
     OS_CALL(SYS_getrandom, &run.id, sizeof run.id, GRND_NONBLOCK);
     run.id = (run.id ^ os_clock(CLOCK_REALTIME)) | 1;
     choose_directory(settings->out, program);

@@ -15,8 +15,10 @@ bool run_join(const struct settings *settings, const char *program, int argc, ch
 /* Returns 0 or -errno. */
 int run_create_dump(const struct settings *settings, const char *program, int pid);
 
-/* Says that `error` keeps this process from being recorded. */
+/* Each tells why this process is not recorded: on standard error if it is the run's first, and
+ * otherwise only in the run's file. After a failure its descendants are not recorded either. */
 void run_report_failure(int error);
+void run_report_instrumented(const char *program, const char *tool);
 
 /* Tells a terminal where a new run goes. */
 void run_announce(void);

@@ -51,6 +51,10 @@ needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+can_refuse() {
+    "$HOSTS/refusing" newer_advice true || skip 'seccomp filters cannot be set here'
+}
+
 # Prints the path of a shared library, or fails.
 library() {
     PATH=$PATH:/sbin ldconfig -p | awk -v name="$1" '$1 == name { print $NF; found = 1; exit } END { exit !found }'

@@ -196,11 +196,37 @@ load common
     report 'any(.warnings[]; .message | test("took over SIGPROF"))'
 }
 
-@test "a program built with AddressSanitizer runs" {
-    cc -fsanitize=address -D_GNU_SOURCE -o sanitized "$ROOT/tests/agent/programs/threads.c"
-    ./sanitized c11_thread || skip 'AddressSanitizer does not work here'
-    preloaded run ./sanitized lock_results
-    report 'under("cpu"; "work") | total(.seconds) >= 0.06'
+# build_sanitized COMPILER FLAG...: fails unless the program works without the agent.
+build_sanitized() {
+    "$@" -O1 -pthread -D_GNU_SOURCE -o sanitized "$ROOT/tests/agent/programs/threads.c" &&
+        setarch -R ./sanitized share_a_counter
+}
+
+@test "programs built with AddressSanitizer or LeakSanitizer are recorded" {
+    for build in 'gcc -fsanitize=address' 'gcc -fsanitize=address -static-libasan' 'gcc -fsanitize=leak'; do
+        # shellcheck disable=SC2086 # a command and its options
+        build_sanitized $build || skip "$build does not work here"
+        rm -rf run
+        preloaded run setarch -R ./sanitized share_a_counter
+        report 'under("cpu"; "work") | total(.seconds) >= 0.06'
+    done
+}
+
+@test "programs built with ThreadSanitizer or MemorySanitizer are left alone, and one line says so" {
+    for build in 'gcc -fsanitize=thread' 'gcc -fsanitize=thread -static-libtsan' \
+        'clang -fsanitize=thread' 'clang -fsanitize=memory'; do
+        # shellcheck disable=SC2086 # a command and its options
+        build_sanitized $build || skip "$build does not work here"
+        run -0 timeout -s KILL 60 setarch -R env LD_PRELOAD="$AGENT" SHIFTPROF_OUT=run ./sanitized share_a_counter
+        [[ $output =~ ^'shiftprof: not recording sanitized: it runs under '(Thread|Memory)Sanitizer$ ]]
+    done
+}
+
+@test "a program under valgrind is left alone" {
+    needs valgrind
+    run -0 preloaded run valgrind -q --error-exitcode=9 --leak-check=full echo fine
+    [ "$output" = fine ]
+    report 'any(.warnings[]; .code == "unrecorded" and (.message | test("valgrind")))'
 }
 
 @test "a shell's children join its run" {

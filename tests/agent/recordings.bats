@@ -233,6 +233,19 @@ build_app() {
     [[ $output == *'ulimit -f'* ]]
 }
 
+@test "only a run's first process ever writes to standard error" {
+    run -0 --separate-stderr preloaded run sh -c 'rm -r run; /bin/true; /bin/echo 42 2>&1'
+    [ "$output${stderr?}" = 42 ]
+    run -0 shiftprof record -o run -- sh -c 'rm -r run; /bin/true; /bin/echo 42'
+    [[ $output == 42* && $output != *'not recording'* ]]
+}
+
+@test "a file system that cannot map files is named as the cause" {
+    can_refuse
+    run -0 "$HOSTS/refusing" shared_mappings env LD_PRELOAD="$AGENT" SHIFTPROF_OUT=run true
+    [[ $output == *'its file system cannot map files'* ]]
+}
+
 @test "on a full disk the program runs, and the report says what was lost" {
     unshare -rm true 2>/dev/null || skip 'user namespaces are not allowed here'
     mkdir small

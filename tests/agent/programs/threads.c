@@ -111,6 +111,27 @@ SCENARIO(no_new_cancellation_point)
     CHECK(join(thread) == PTHREAD_CANCELED && passed_calls);
 }
 
+static void *count_under_lock(void *counter)
+{
+    for (int i = 0; i < 100; i++) {
+        work(USUAL_WORK / 200);
+        allocate_and_free(100);
+        pthread_mutex_lock(&mutex);
+        ++*(int *)counter;
+        pthread_mutex_unlock(&mutex);
+    }
+    return NULL;
+}
+
+SCENARIO(share_a_counter)
+{
+    int counter = 0;
+    pthread_t other = spawn(count_under_lock, &counter);
+    count_under_lock(&counter);
+    join(other);
+    CHECK(counter == 200);
+}
+
 static long resident_kib(void)
 {
     char status[4096] = "";
