@@ -108,7 +108,7 @@ PLAIN(JOIN, pid_t, waitpid, (pid_t child, int *status, int flags), (child, statu
 PLAIN(JOIN, pid_t, wait3, (int *status, int flags, void *usage), (status, flags, usage))
 PLAIN(JOIN, pid_t, wait4, (pid_t child, int *status, int flags, void *usage), (child, status, flags, usage))
 PLAIN(JOIN, int, waitid, (int kind, id_t child, void *status, int flags), (kind, child, status, flags))
-PLAIN(JOIN, int, system, (const char *command), (command))
+CUSTOM(JOIN, system)
 CUSTOM(POLL, ppoll) CUSTOM(POLL, __ppoll_chk) CUSTOM(POLL, pselect) CUSTOM(POLL, epoll_pwait)
 CUSTOM(POLL, epoll_pwait2)
 CUSTOM(POLL, sigsuspend) CUSTOM(POLL, sigwait) CUSTOM(POLL, sigwaitinfo) CUSTOM(POLL, sigtimedwait)
@@ -170,6 +170,8 @@ CUSTOM(UNTIMED, pthread_create) CUSTOM(UNTIMED, thrd_create) CUSTOM(UNTIMED, pth
 CUSTOM(UNTIMED, execve) CUSTOM(UNTIMED, execv) CUSTOM(UNTIMED, execvp) CUSTOM(UNTIMED, execvpe)
 CUSTOM(UNTIMED, execveat) CUSTOM(UNTIMED, fexecve)
 CUSTOM(UNTIMED, execl) CUSTOM(UNTIMED, execle) CUSTOM(UNTIMED, execlp) CUSTOM(UNTIMED, vfork)
+CUSTOM(UNTIMED, posix_spawn) CUSTOM(UNTIMED, posix_spawnp) CUSTOM(UNTIMED, popen)
+CUSTOM(UNTIMED, wordexp)
 CUSTOM(UNTIMED, _exit) CUSTOM(UNTIMED, _Exit)
 CUSTOM(UNTIMED, daemon) CUSTOM(UNTIMED, prctl) CUSTOM(UNTIMED, dlclose)
 

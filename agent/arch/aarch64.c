@@ -10,7 +10,6 @@ const struct arch arch = {
     .fp_register = 29,
     .link_register = 30,
     .return_register = 30,
-    .condition_version = NULL,
     .code_address_mask = (1UL << 48) - 1,
 };
 

@@ -15,8 +15,9 @@ struct arch {
     const char *unwind_prefix;  /* of that library's symbols */
     int pc_register, sp_register, fp_register, link_register; /* by libunwind's numbers, or -1 */
     int return_register; /* UNW_REG_IP: where a step leaves the address that it has reached */
-    const char *condition_version; /* of today's pthread_cond_*, if libc has older ones too */
-    uintptr_t code_address_mask;   /* removes a return address's signature */
+    /* Of today's pthread_cond_* and posix_spawn*, if libc has older ones too. */
+    const char *condition_version, *spawn_version;
+    uintptr_t code_address_mask; /* removes a return address's signature */
 };
 
 extern const struct arch arch;

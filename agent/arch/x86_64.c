@@ -9,6 +9,7 @@ const struct arch arch = {
     .link_register = -1,
     .return_register = 16,
     .condition_version = "GLIBC_2.3.2",
+    .spawn_version = "GLIBC_2.15",
     .code_address_mask = UINTPTR_MAX,
 };
 

@@ -52,7 +52,7 @@ static inline size_t hash_index(uint64_t key, unsigned bits)
     return key * 0x9e3779b97f4a7c15 >> (64 - bits);
 }
 
-/* A lock that is only ever tried. */
+/* A lock that is only ever tried, or waited for briefly. */
 struct spinlock {
     bool is_held;
 };

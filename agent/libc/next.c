@@ -8,11 +8,21 @@
 void *next_functions[CALL_COUNT];
 bool next_is_resolved;
 
-static bool has_older_version(enum call call)
+/* NULL if libc has only one. */
+static const char *version_of(enum call call)
 {
-    return arch.condition_version &&
-           (call == CALL_pthread_cond_wait || call == CALL_pthread_cond_timedwait ||
-            call == CALL_pthread_cond_signal || call == CALL_pthread_cond_broadcast);
+    switch (call) {
+    case CALL_pthread_cond_wait:
+    case CALL_pthread_cond_timedwait:
+    case CALL_pthread_cond_signal:
+    case CALL_pthread_cond_broadcast:
+        return arch.condition_version;
+    case CALL_posix_spawn:
+    case CALL_posix_spawnp:
+        return arch.spawn_version;
+    default:
+        return NULL;
+    }
 }
 
 static void keep_block(UNUSED void *block)
@@ -27,9 +37,8 @@ void *next_resolve(enum call call)
         return (void *)keep_block;
     is_resolving_free |= call == CALL_free;
     int saved_errno = errno;
-    void *function = has_older_version(call)
-                         ? dlvsym(RTLD_NEXT, call_symbol(call), arch.condition_version)
-                         : dlsym(RTLD_NEXT, call_symbol(call));
+    void *function = version_of(call) ? dlvsym(RTLD_NEXT, call_symbol(call), version_of(call))
+                                      : dlsym(RTLD_NEXT, call_symbol(call));
     STORE(next_functions[call], function);
     errno = saved_errno;
     return function;

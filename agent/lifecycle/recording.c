@@ -109,6 +109,7 @@ static void restart_in_child(void)
     /* A signal handler that forks may return into the agent, which still uses the old dump. */
     bool can_restart = dump && !local.agent_frame;
     threads_forget_all();
+    sigprof_after_fork();
     if (!can_restart)
         return;
 

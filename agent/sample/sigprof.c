@@ -1,5 +1,6 @@
 #include "sample/sigprof.h"
 
+#include "base/clock.h"
 #include "base/os.h"
 #include "libc/next.h"
 #include "sample/sampler.h"
@@ -16,6 +17,15 @@ static unsigned action_index;
 
 /* A bit for each signal whose handler blocks SIGPROF only because the agent added it. */
 static uint64_t masks_extended;
+
+/* Calls that are starting a program for which SIGPROF is really ignored. */
+static struct {
+    struct spinlock lock;
+    unsigned count;
+} ignoring;
+
+/* A vfork child shares this with the thread that made it. */
+static __thread bool vfork_child_lacks_state;
 
 static int real_sigaction(int number, const struct sigaction *wanted, struct sigaction *before)
 {
@@ -140,9 +150,25 @@ void sigprof_install(void)
     is_installed = true;
 }
 
+void sigprof_before_vfork(void)
+{
+    vfork_child_lacks_state = true;
+}
+
 bool sigprof_is_virtual(void)
 {
-    return LOAD(is_installed) && !local_is_vfork_child();
+    if (!LOAD(is_installed))
+        return false;
+    if (!local_is_vfork_child())
+        return true;
+    /* Such a child has a mask and actions of its own, and no timer. */
+    if (vfork_child_lacks_state) {
+        vfork_child_lacks_state = false;
+        if (local.blocks_sigprof)
+            really_block(true);
+        real_sigaction(SIGPROF, programs_action(), NULL);
+    }
+    return false;
 }
 
 void sigprof_begin_thread(void)
@@ -231,23 +257,57 @@ const sigset_t *sigprof_temporary_mask(const sigset_t *wanted, sigset_t *storage
     return storage;
 }
 
-void sigprof_hand_over(void)
+bool sigprof_has_state_to_inherit(void)
+{
+    return sigprof_is_virtual() &&
+           (local.blocks_sigprof || programs_action()->sa_handler == SIG_IGN);
+}
+
+/* The action is the whole process's, so it is restored only by the last of the threads to finish.
+ */
+static void count_ignoring(int change)
+{
+    uint64_t mask = os_block_signals();
+    bool is_locked;
+    for (uint64_t deadline = clock_now() + 100 * MILLISECOND;
+         !(is_locked = spinlock_try(&ignoring.lock)) && clock_now() < deadline;)
+        OS_CALL(SYS_sched_yield);
+    if (ADD(ignoring.count, change) + change > 0)
+        real_sigaction(SIGPROF, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    else
+        install_handler(NULL);
+    if (is_locked)
+        spinlock_release(&ignoring.lock);
+    os_restore_signals(mask);
+}
+
+bool sigprof_before_exec(void)
 {
     sampler_set_paused(true);
     if (local.blocks_sigprof)
         really_block(true);
-    if (programs_action()->sa_handler == SIG_IGN)
-        real_sigaction(SIGPROF, programs_action(), NULL);
+    bool ignores = programs_action()->sa_handler == SIG_IGN;
+    if (ignores)
+        count_ignoring(+1);
+    return ignores;
 }
 
-void sigprof_take_back(void)
+void sigprof_after_exec(bool was_ignored)
 {
-    if (programs_action()->sa_handler == SIG_IGN)
-        install_handler(NULL);
+    if (was_ignored && LOAD(ignoring.count))
+        count_ignoring(-1);
     bool stays_blocked = really_block(true) && !local.blocks_sigprof;
     sampler_set_paused(stays_blocked);
     if (!stays_blocked)
         really_block(false);
+}
+
+void sigprof_after_fork(void)
+{
+    if (ignoring.count || ignoring.lock.is_held) {
+        memset(&ignoring, 0, sizeof ignoring);
+        install_handler(NULL);
+    }
 }
 
 void sigprof_uninstall(void)

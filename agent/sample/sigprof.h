@@ -13,7 +13,8 @@
 /* For the constructor only. */
 void sigprof_install(void);
 
-/* Whether the calls below are needed; if not, the program's go straight to libc. */
+/* Whether the calls below are needed; if not, the program's go straight to libc. They do in a vfork
+ * child, where asking first gives the kernel the state that the child should have inherited. */
 bool sigprof_is_virtual(void);
 
 /* Takes over the calling thread's mask. */
@@ -30,9 +31,16 @@ int sigprof_change_mask(int how, const sigset_t *wanted, sigset_t *before);
 const sigset_t *sigprof_temporary_mask(const sigset_t *wanted, sigset_t *storage,
                                        bool *blocked_before);
 
-/* Around an exec: the next program inherits the real mask and disposition. */
-void sigprof_hand_over(void);
-void sigprof_take_back(void);
+/* Whether the program has SIGPROF blocked or ignored, unknown to the kernel. */
+bool sigprof_has_state_to_inherit(void);
+
+/* Around an exec, or a call in which libc forks and executes: the new program inherits what the
+ * kernel knows. The first returns what to pass to the second. */
+bool sigprof_before_exec(void);
+void sigprof_after_exec(bool was_ignored);
+
+void sigprof_before_vfork(void);
+void sigprof_after_fork(void);
 
 /* Leaves SIGPROF to the program, whose handler is about to be set past the wrappers. */
 void sigprof_uninstall(void);

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 struct exec_state {
-    bool closed_dump, handed_over_sigprof;
+    bool closed_dump, has_virtual_sigprof, ignored_sigprof;
 };
 
 /* A shell may try every directory of PATH: the dump is not closed for a file that is not there. */
@@ -26,13 +26,13 @@ static bool may_succeed(const char *path, bool is_searched_for)
 
 static struct exec_state before_exec(const char *path, bool is_searched_for)
 {
+    bool has_virtual_sigprof = sigprof_is_virtual();
     struct exec_state state = {0};
     if (process_is_recording() && (process_is_vfork_child() || !may_succeed(path, is_searched_for)))
         return state;
     state.closed_dump = recording_finish(DUMP_EXECUTED, path && *path ? path : NULL);
-    state.handed_over_sigprof = sigprof_is_virtual();
-    if (state.handed_over_sigprof)
-        sigprof_hand_over();
+    state.has_virtual_sigprof = has_virtual_sigprof;
+    state.ignored_sigprof = has_virtual_sigprof && sigprof_before_exec();
     return state;
 }
 
@@ -40,8 +40,8 @@ static void after_failed_exec(struct exec_state state)
 {
     if (state.closed_dump)
         recording_resume();
-    if (state.handed_over_sigprof)
-        sigprof_take_back();
+    if (state.has_virtual_sigprof)
+        sigprof_after_exec(state.ignored_sigprof);
 }
 
 #define EXEC(name, path, is_searched_for, parameters, arguments)                                   \
@@ -124,6 +124,7 @@ WRAPPER(int, daemon, (int keeps_directory, int keeps_descriptors))
 void *vfork_prepare(void)
 {
     recording_notice_fork();
+    sigprof_before_vfork();
     local.has_vforked = true;
     return next_function(CALL_vfork);
 }

@@ -33,8 +33,9 @@ load common
     unharmed signals mask_is_restored_by_a_handlers_return
 }
 
-@test "SIGPROF's disposition and mask are inherited across exec" {
+@test "SIGPROF's disposition and mask are inherited, however a program is started" {
     unharmed signals disposition_outlives_exec
+    unharmed signals disposition_reaches_children
 }
 
 @test "the program's own alternate stack may be small" {

@@ -3,6 +3,7 @@
 
 #include <poll.h>
 #include <setjmp.h>
+#include <spawn.h>
 #include <sys/auxv.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
@@ -176,6 +177,38 @@ SCENARIO(disposition_outlives_exec)
     work(USUAL_WORK);
     execle("/proc/self/exe", "signals", "expect_ignored_and_blocked", NULL, (char *[]){NULL});
     CHECK(false);
+}
+
+/* The children run without the agent, so they report what the kernel gave them. */
+static void start_in_every_way(void)
+{
+    char *argv[] = {"signals", "expect_ignored_and_blocked", NULL};
+    pid_t child = 0;
+    CHECK(posix_spawn(&child, "/proc/self/exe", NULL, NULL, argv, environ) == 0);
+    CHECK(status_of(child) == 0);
+    if ((child = vfork()) == 0) /* NOLINT: the hazard under test */
+        _exit(execv("/proc/self/exe", argv));
+    CHECK(status_of(child) == 0);
+    CHECK(system("kill -PROF $$") == 0);             /* NOLINT: likewise */
+    CHECK(pclose(popen("kill -PROF $$", "r")) == 0); /* NOLINT */
+}
+
+static void *start_many(UNUSED void *unused)
+{
+    for (int i = 0; i < 10; i++)
+        start_in_every_way();
+    return NULL;
+}
+
+SCENARIO(disposition_reaches_children)
+{
+    sigset_t all = every_signal();
+    CHECK(unsetenv("LD_PRELOAD") == 0 && signal(SIGPROF, SIG_IGN) != SIG_ERR);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+    pthread_t other = spawn(start_many, NULL);
+    start_many(NULL);
+    join(other);
+    work(USUAL_WORK);
 }
 
 static stack_t own_stack;
