@@ -3,10 +3,16 @@
 #include "base/os.h"
 
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 enum {
-    MAX_THREADS = 32768
+    MAX_THREADS = 32768,
+    /* A process may have only 65,530 mappings by default, and a thread's stack takes two. So only
+     * the first slots have a mapping each, and one for a guard page. The rest come in blocks. */
+    SEPARATE_SLOTS = 128,
+    BLOCK_SLOTS = 64,
+    ADVICE_GUARD_INSTALL = 102, /* since Linux 6.13: a guard page that takes no mapping */
 };
 
 enum slot_use {
@@ -19,15 +25,37 @@ static struct {
     unsigned count;
     uint8_t use[MAX_THREADS];
     struct slot *memory[MAX_THREADS];
+    char *blocks[MAX_THREADS / BLOCK_SLOTS];
 } slots;
 
+static char *memory_in_block(unsigned index, size_t slot_size)
+{
+    char **place = &slots.blocks[index / BLOCK_SLOTS], *block = LOAD(*place);
+    if (!block) {
+        char *mapped = os_map_private(BLOCK_SLOTS * slot_size);
+        if (!mapped)
+            return NULL;
+        if (CAS(*place, &block, mapped))
+            block = mapped;
+        else
+            OS_CALL(SYS_munmap, mapped, BLOCK_SLOTS * slot_size);
+    }
+    return block + index % BLOCK_SLOTS * slot_size;
+}
+
+/* A guard page, the signal stack, and the slot. */
 static struct slot *map_slot(unsigned index)
 {
-    char *guard = os_map_private(OS_LARGEST_PAGE + SIGNAL_STACK_SIZE + sizeof(struct slot));
+    size_t page = getauxval(AT_PAGESZ),
+           size = page + SIGNAL_STACK_SIZE + round_up(sizeof(struct slot), page);
+    char *guard = index < SEPARATE_SLOTS ? os_map_private(size) : memory_in_block(index, size);
     if (!guard)
         return NULL;
-    OS_CALL(SYS_mprotect, guard, OS_LARGEST_PAGE, PROT_NONE);
-    struct slot *slot = (void *)(guard + OS_LARGEST_PAGE + SIGNAL_STACK_SIZE);
+    if (index < SEPARATE_SLOTS)
+        OS_CALL(SYS_mprotect, guard, page, PROT_NONE);
+    else
+        OS_CALL(SYS_madvise, guard, page, ADVICE_GUARD_INSTALL);
+    struct slot *slot = (void *)(guard + page + SIGNAL_STACK_SIZE);
     slot->index = index;
     slot->generation = process.generation;
     slot->sampler =
@@ -37,10 +65,10 @@ static struct slot *map_slot(unsigned index)
 
 struct slot *slots_reserve(void)
 {
-    for (unsigned index = 0; index < MAX_THREADS; index++) {
+    for (uint8_t *use; (use = memchr(slots.use, SLOT_FREE, MAX_THREADS));) {
+        unsigned index = (unsigned)(use - slots.use);
         uint8_t free_slot = SLOT_FREE;
-        if (LOAD(slots.use[index]) != SLOT_FREE ||
-            !CAS(slots.use[index], &free_slot, SLOT_RESERVED))
+        if (!CAS(*use, &free_slot, SLOT_RESERVED))
             continue;
         if (!slots.memory[index] && !(slots.memory[index] = map_slot(index))) {
             STORE(slots.use[index], SLOT_FREE);

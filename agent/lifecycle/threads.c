@@ -50,7 +50,7 @@ static void begin(struct slot *slot, struct stack_bounds bounds, bool is_new)
         slots_mark_recording(slot);
     }
     local_leave_agent();
-    if (local.slot && sampler_begin_thread(&slot->sampler))
+    if (local.slot && sampler_begin_thread(&slot->sampler, slot->index))
         sigprof_begin_thread();
 }
 

@@ -9,7 +9,7 @@ enum {
     MAX_PERIODS_PER_SAMPLE = 10
 };
 
-static uint64_t period_ns, tick_ns;
+static uint64_t period_ns, tick_ns, max_timers;
 static bool is_stopped;
 static __thread struct sampler *current;
 
@@ -20,6 +20,8 @@ void sampler_start(unsigned hz)
     /* CPU timers fire on the kernel's tick only, whatever is asked. */
     tick_ns = os_nanoseconds(resolution);
     period_ns = max(SECOND / hz, tick_ns);
+    /* Timers count against the limit on queued signals. Half is left to the program. */
+    max_timers = os_limit(RLIMIT_SIGPENDING) / 2;
 }
 
 void sampler_stop_for_good(void)
@@ -46,7 +48,7 @@ static uint64_t random_phase(const struct sampler *sampler)
     return 1 + random_below(&sampler->thread->paths.random, (uint32_t)period_ns);
 }
 
-bool sampler_begin_thread(struct sampler *sampler)
+bool sampler_begin_thread(struct sampler *sampler, unsigned index)
 {
     sampler->timer_plus_one = 0;
     sampler->is_paused = false;
@@ -61,7 +63,8 @@ bool sampler_begin_thread(struct sampler *sampler)
                              .sigev_value.sival_ptr = &period_ns};
     event._sigev_un._tid = sampler->thread->tid;
     int timer = 0;
-    if (OS_CALL(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) {
+    if (index >= max_timers ||
+        OS_CALL(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) {
         dump_set_flag(DUMP_NO_TIMER);
         return false;
     }

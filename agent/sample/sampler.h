@@ -25,8 +25,9 @@ void sampler_start(unsigned hz);
 /* No thread gets a timer from now on, and threads end without system calls. */
 void sampler_stop_for_good(void);
 
-/* Returns whether the calling thread has got a timer. */
-bool sampler_begin_thread(struct sampler *sampler);
+/* Returns whether the calling thread has got a timer. `index` is unique among live threads, and
+ * as low as can be. */
+bool sampler_begin_thread(struct sampler *sampler, unsigned index);
 
 /* The calling thread takes no more samples. Its timer and stack are left as they are. */
 void sampler_detach_thread(void);

@@ -144,10 +144,18 @@ load common
         and (.threads | total(.count) == 9000 + 90 + 1)'
 }
 
-@test "2,000 threads at once take under 64 KiB each, and are all recorded" {
+@test "2,000 threads at once take under 64 KiB and few mappings each, and are all recorded" {
+    bare=$("$HOSTS/threads" crowd)
     scenario threads crowd
-    report '$own[0].kib_each < 64 and (.threads | length == 2001)
-        and (under("wait"; "meet_twice") | total(.calls) == 4000)'
+    report '$own[0].kib_each < 64 and $own[0].mappings_each < $bare.mappings_each + 0.25
+        and (.threads | length == 2001) and (under("wait"; "meet_twice") | total(.calls) == 4000)' \
+        --argjson bare "$bare"
+}
+
+@test "threads leave the program room for timers of its own" {
+    ulimit -i 1500
+    scenario threads crowd
+    report '$own[0].got_timer == 1 and any(.warnings[]; .message | test("ulimit -i"))'
 }
 
 @test "lying unwind data and rubbish frame pointers are survived" {

@@ -190,6 +190,16 @@ static void *meet_twice(UNUSED void *unused)
     return NULL;
 }
 
+static long count_mappings(void)
+{
+    long count = 0;
+    FILE *maps = fopen("/proc/self/maps", "r");
+    for (int character; (character = getc(maps)) != EOF;)
+        count += character == '\n';
+    fclose(maps);
+    return count;
+}
+
 SCENARIO(crowd)
 {
     enum {
@@ -200,11 +210,15 @@ SCENARIO(crowd)
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 256 << 10);
     pthread_barrier_init(&meeting, NULL, COUNT + 1);
-    long before = resident_kib();
+    long before = resident_kib(), mappings_before = count_mappings();
     for (int i = 0; i < COUNT; i++)
         CHECK(pthread_create(&threads[i], &attributes, meet_twice, NULL) == 0);
     pthread_barrier_wait(&meeting);
-    printf("{\"kib_each\": %ld}\n", (resident_kib() - before) / COUNT);
+    timer_t timer = NULL;
+    bool got_timer = timer_create(CLOCK_MONOTONIC, NULL, &timer) == 0;
+    printf("{\"kib_each\": %ld, \"mappings_each\": %f, \"got_timer\": %d}\n",
+           (resident_kib() - before) / COUNT, (double)(count_mappings() - mappings_before) / COUNT,
+           got_timer);
     pthread_barrier_wait(&meeting);
     for (int i = 0; i < COUNT; i++)
         join(threads[i]);
