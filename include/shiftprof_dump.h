@@ -41,6 +41,8 @@ enum dump_flag {
     DUMP_NO_TIMER = 1 << 6,
     DUMP_OWN_ALLOCATOR = 1 << 7, /* the program's malloc does not pass through the agent */
     DUMP_SIGPROF_TAKEN = 1 << 8,
+    DUMP_NOT_LOCKED = 1 << 9,    /* its file system drops the flock that says that it is alive */
+    DUMP_NO_SCHEDSTAT = 1 << 10, /* so time in the run queue may be missing */
 };
 
 /* Ops and work carry no times, so they are kept apart by where the run's region stood. */
@@ -72,7 +74,8 @@ struct dump_header {
     dump_ref executed;    /* DUMP_TEXT: the program that replaced this one */
     uint32_t check_count; /* `struct dump_check`s from a word past `top`, or 0 for none */
     uint32_t checks_hash;
-    uint32_t reserved[11];
+    uint32_t pid_namespace; /* with DUMP_NOT_LOCKED: the inode of /proc/self/ns/pid, or 0 */
+    uint32_t reserved[10];
     uint32_t header_hash; /* of all that precedes it; valid with the checks */
 };
 

@@ -96,6 +96,33 @@ static int map_new_file(int fd)
     return reserve(sizeof *dump + checks_room(sizeof *dump));
 }
 
+/* Fails if the process has since changed its user or root, or the file has been moved. */
+static int open_again(void)
+{
+    struct stat status = {0};
+    int fd = os_open(AT_FDCWD, file.path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
+    OS_CALL(SYS_fstat, fd, &status);
+    if (status.st_dev == file.device && status.st_ino == file.inode)
+        return fd;
+    os_close(fd);
+    return -ENOENT;
+}
+
+/* An overlay, as in a container, maps the file beneath it, and so drops its own lock at close.
+ * Readers then look for the mapping itself, and need to know whether they could see it. */
+static void check_lock(void)
+{
+    int fd = open_again();
+    bool is_locked = OS_CALL(SYS_flock, fd, LOCK_SH | LOCK_NB) == -EWOULDBLOCK;
+    os_close(fd);
+    if (is_locked)
+        return;
+    struct stat status = {0};
+    OS_CALL(SYS_newfstatat, AT_FDCWD, "/proc/self/ns/pid", &status, 0);
+    dump->pid_namespace = (uint32_t)status.st_ino;
+    dump_set_flag(DUMP_NOT_LOCKED);
+}
+
 int dump_create(const struct dump_plan *plan, int directory_fd)
 {
     /* Where address space is limited, nearly all of it is left to the program. */
@@ -122,6 +149,7 @@ int dump_create(const struct dump_plan *plan, int directory_fd)
     dump->header_size = sizeof *dump;
     dump->status = DUMP_RUNNING;
     dump->top = sizeof *dump / DUMP_WORD;
+    check_lock();
     return 0;
 }
 
@@ -168,18 +196,6 @@ void dump_publish(void *record, enum dump_tag tag)
 {
     uint32_t *head = record;
     STORE(*head, dump_head(tag, (size_t)dump_head_words(LOAD(*head)) * DUMP_WORD));
-}
-
-/* Fails if the process has since changed its user or root, or the file has been moved. */
-static int open_again(void)
-{
-    struct stat status = {0};
-    int fd = os_open(AT_FDCWD, file.path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
-    OS_CALL(SYS_fstat, fd, &status);
-    if (status.st_dev == file.device && status.st_ino == file.inode)
-        return fd;
-    os_close(fd);
-    return -ENOENT;
 }
 
 /* Other threads keep running until the process is gone. Leaves them a private copy to write on,

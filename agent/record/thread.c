@@ -44,9 +44,13 @@ static uint64_t read_runqueue_ns(const struct thread *thread, bool is_caller)
     text_add(&path, "/schedstat");
     os_read_file(path.start, figures, sizeof figures);
 
+    /* Time on a CPU, time waiting for one, and turns on one: all 0 if the kernel keeps none. */
     const char *cursor = figures;
     text_read_number(&cursor, 10);
-    return text_read_number(&cursor, 10);
+    uint64_t runqueue_ns = text_read_number(&cursor, 10), turns = text_read_number(&cursor, 10);
+    if (!turns && is_caller)
+        dump_set_flag(DUMP_NO_SCHEDSTAT);
+    return runqueue_ns;
 }
 
 bool thread_open(struct thread *thread, void *routine, struct stack_bounds bounds, bool is_new)

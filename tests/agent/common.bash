@@ -51,6 +51,10 @@ needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+needs_namespaces() {
+    unshare -rm true 2>/dev/null || skip 'user namespaces are not allowed here'
+}
+
 can_refuse() {
     "$HOSTS/refusing" newer_advice true || skip 'seccomp filters cannot be set here'
 }

@@ -59,6 +59,32 @@ progress() {
     stop_syncing
 }
 
+@test "on an overlay file system a program is known to be running, and then to be dead" {
+    needs_namespaces
+    mkdir lower upper work merged
+    overlay='mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work overlay merged'
+    unshare -rm sh -c "$overlay" || skip 'an overlay cannot be mounted here'
+    mkfifo pid
+    timeout -s KILL 120 unshare -rm sh -ec "$overlay"'
+        LD_PRELOAD=$0 SHIFTPROF_OUT=merged/run "$1" syncs_until_killed >pid &
+        read -r program <pid
+        "$2" report --json merged/run >running || true
+        kill -KILL "$program"
+        wait "$program" || "$2" report --json merged/run >dead' "$AGENT" "$HOSTS/endings" "$SHIFTPROF"
+    holds 'any(.warnings[]; .message | test("still running"))' <running
+    holds 'any(.warnings[]; .message | test("killed"))' <dead
+}
+
+@test "without the kernel's run-queue figures, the report says so" {
+    scenario processes only_compute
+    report 'warns("no_schedstat") | not'
+    needs_namespaces
+    rm -r run
+    timeout -s KILL 120 unshare -rm sh -ec 'mount -t tmpfs none /proc
+        LD_PRELOAD=$0 SHIFTPROF_OUT=run "$1" only_compute' "$AGENT" "$HOSTS/processes"
+    report 'warns("no_schedstat")'
+}
+
 @test "a dump keeps to its size, with whole-run totals and the newest detail" {
     for size in 131072 1048576; do
         scenario SHIFTPROF_SIZE=$size endings outgrows_its_dump
@@ -247,7 +273,7 @@ build_app() {
 }
 
 @test "on a full disk the program runs, and the report says what was lost" {
-    unshare -rm true 2>/dev/null || skip 'user namespaces are not allowed here'
+    needs_namespaces
     mkdir small
     unshare -rm sh -ec '
         mount -t tmpfs -o size=256k none small
