@@ -2,7 +2,11 @@
 
 #include "base/name.h"
 
+#if __has_include(<libiberty/demangle.h>)
 #include <libiberty/demangle.h>
+#else
+#include <demangle.h> /* as Fedora and RHEL install it */
+#endif
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>

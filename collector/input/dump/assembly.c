@@ -191,6 +191,11 @@ static void finish(struct assembly *assembly)
                      "%s of the run's processes could not write a dump: SHIFTPROF_RUN_SIZE was "
                      "reached, the disk was full, or they had given up the right to.",
                      format_count((double)assembly->shared.processes_dropped));
+    else if (assembly->shared.processes_instrumented)
+        warnings_add(warnings, "unrecorded",
+                     "%s of the run's processes ran under valgrind, ThreadSanitizer or "
+                     "MemorySanitizer, which cannot share a process with the agent.",
+                     format_count((double)assembly->shared.processes_instrumented));
     else if (assembly->endings->len == run->processes->len)
         gaps_warn_of_unrecorded(assembly->endings, warnings);
 }

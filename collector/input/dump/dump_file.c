@@ -146,10 +146,27 @@ static void index_all(struct dump_file *file)
     }
 }
 
-/* The agent holds a lock on the file for as long as it has it mapped. */
-static uint64_t now_if_alive(int fd)
+/* A dump's name is unique. Every process is searched, since pids differ between namespaces. */
+static bool is_mapped_by_a_process(const char *path)
 {
-    if (flock(fd, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+    for (const char *pid; processes && (pid = g_dir_read_name(processes));) {
+        g_autofree char *maps_path = g_build_filename("/proc", pid, "maps", NULL), *maps = NULL;
+        if (g_ascii_isdigit(*pid) && g_file_get_contents(maps_path, &maps, NULL, NULL) &&
+            strstr(maps, name))
+            return true;
+    }
+    return false;
+}
+
+/* The agent holds a lock on the file for as long as it has it mapped, where it can. */
+static uint64_t now_if_alive(const struct dump_file *file, int fd)
+{
+    bool is_alive = file->header.flags & DUMP_NOT_LOCKED
+                        ? is_mapped_by_a_process(file->path)
+                        : flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!is_alive)
         return 0;
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -165,7 +182,7 @@ struct dump_file *dump_file_load(const char *path, GError **error)
     bool is_readable = read_header(fd, path, &file->header, error) == DUMP_FAULT_NONE;
     if (is_readable) {
         read_words(file, fd);
-        file->read_at_ns = file->header.status == DUMP_RUNNING ? now_if_alive(fd) : 0;
+        file->read_at_ns = file->header.status == DUMP_RUNNING ? now_if_alive(file, fd) : 0;
         index_all(file);
     }
     if (fd >= 0)

@@ -16,7 +16,10 @@ static const struct {
      "had more call paths than its dump holds: later ones keep only their innermost frames, or "
      "are shown as [overflow]. A larger SHIFTPROF_SIZE keeps more."},
     {DUMP_NO_UNWINDER, "no_unwinder",
-     "could not load libunwind, so its call paths follow frame pointers only. Install libunwind8."},
+     "found no libunwind that works, so its call paths follow frame pointers only. Install "
+     "libunwind8, version 1.3 to 1.8."},
+    {DUMP_NO_SCHEDSTAT, "no_schedstat",
+     "could not read /proc/self/schedstat, so time spent waiting for a CPU counts as other."},
     {DUMP_NO_TIMER, "unsampled",
      "could not get a timer for every thread, so some are not sampled. Raise ulimit -i."},
     {DUMP_SIGPROF_TAKEN, "unsampled", "took over SIGPROF, and was not sampled from then on."},
