@@ -8,19 +8,23 @@ AGENT_FLAGS = $(COMMON_FLAGS) -Iagent -fPIC -fvisibility=hidden -ftls-model=init
 	-fno-strict-aliasing -fno-tree-slp-vectorize -fno-lto -falign-functions=64 -ffunction-sections \
 	-fdata-sections
 
+AGENT_VERSIONS := agent/libc/versions.map $(wildcard agent/arch/$(AGENT_ARCH).map)
+
 # Bound at load, as lazy binding needs the loader's lock and a large stack. LZ4 is linked in and
-# hidden, so that neither the agent nor the program can end up with the other's.
+# hidden, so that neither the agent nor the program can end up with the other's. libdl and
+# libpthread are empty since glibc 2.34, but the agent also runs under older ones.
 AGENT_LINK_FLAGS := -shared -Wl,-z,now,-z,nodelete,-z,defs,-z,noexecstack,-Bsymbolic-functions \
 	-Wl,--gc-sections,--exclude-libs,ALL,-soname,libshiftprof.so \
-	$(foreach map,$(wildcard agent/arch/$(AGENT_ARCH).map),-Xlinker --version-script=$(map))
+	$(foreach map,$(AGENT_VERSIONS),-Xlinker --version-script=$(map))
+AGENT_LIBRARIES := -l:liblz4.a -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
 
 AGENT_SOURCES := $(sort $(filter-out agent/arch/%,$(wildcard agent/*/*.c))) agent/arch/$(AGENT_ARCH).c
 AGENT_OBJECTS := $(AGENT_SOURCES:%.c=$(BUILD)/%.o)
 
 all: $(BUILD)/libshiftprof.so
 
-$(BUILD)/libshiftprof.so: $(AGENT_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(AGENT_LINK_FLAGS) -o $@ $^ -l:liblz4.a
+$(BUILD)/libshiftprof.so: $(AGENT_OBJECTS) $(AGENT_VERSIONS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(AGENT_LINK_FLAGS) -o $@ $(AGENT_OBJECTS) $(AGENT_LIBRARIES)
 
 $(BUILD)/agent/%.o: agent/%.c
 	@mkdir -p $(@D)

@@ -4,6 +4,12 @@
 #include <stdint.h>
 #include <ucontext.h>
 
+#ifdef __aarch64__
+#define ARCH_OLDEST_GLIBC "GLIBC_2.17"
+#else
+#define ARCH_OLDEST_GLIBC "GLIBC_2.2.5"
+#endif
+
 /* What a stack walk starts from. */
 struct registers {
     uintptr_t pc, sp, fp;

@@ -41,9 +41,14 @@ static inline uint64_t max(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+static inline uint64_t round_down(uint64_t value, uint64_t power_of_two)
+{
+    return value & ~(power_of_two - 1);
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t power_of_two)
 {
-    return (value + power_of_two - 1) & ~(power_of_two - 1);
+    return round_down(value + power_of_two - 1, power_of_two);
 }
 
 /* An index into a table of 2^bits entries. */

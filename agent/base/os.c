@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
 
@@ -42,10 +43,25 @@ void *os_map_private(size_t size)
     return memory;
 }
 
+/* Has the kernel add 0 to a word, atomically. That fails where a write would raise SIGBUS. */
+static int touch(const char *word)
+{
+    return (int)OS_CALL(SYS_futex, word, FUTEX_WAKE_OP_PRIVATE, 0, 0, word,
+                        FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0));
+}
+
 int os_reserve_pages(void *start, size_t size)
 {
-    long result = OS_CALL(SYS_madvise, start, size, MADV_POPULATE_WRITE);
-    return result == -EFAULT ? -ENOSPC : (int)result;
+    enum {
+        ADVICE_POPULATE_WRITE = 23 /* since Linux 5.14, and refused by some sandboxes */
+    };
+    int result = (int)OS_CALL(SYS_madvise, start, size, ADVICE_POPULATE_WRITE);
+    if (result != 0 && result != -EFAULT) {
+        result = 0;
+        for (size_t offset = 0; offset < size && result >= 0; offset += OS_SMALLEST_PAGE)
+            result = touch((char *)start + offset);
+    }
+    return result == -EFAULT ? -ENOSPC : result < 0 ? result : 0;
 }
 
 int os_open(int directory, const char *path, int flags)

@@ -52,7 +52,7 @@ static int reserve(uint64_t bytes)
         uint64_t wanted = min(round_up(max(bytes, reserved + step), MIN_STEP), file.size);
         uint64_t more = wanted - reserved;
         bool run_has_room = ADD(file.run->bytes_used, more) + more <= file.run_size;
-        uint64_t from = reserved / OS_LARGEST_PAGE * OS_LARGEST_PAGE;
+        uint64_t from = round_down(reserved, OS_LARGEST_PAGE);
         int error = run_has_room ? os_reserve_pages((char *)dump + from, wanted - from) : -EDQUOT;
         if (!error && CAS(file.reserved, &reserved, wanted))
             break;

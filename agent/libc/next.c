@@ -1,8 +1,8 @@
 #include "libc/next.h"
 
 #include "arch/arch.h"
+#include "libc/glibc.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 
 void *next_functions[CALL_COUNT];
@@ -29,18 +29,26 @@ static void keep_block(UNUSED void *block)
 {
 }
 
+static void *give_no_block(UNUSED size_t count, UNUSED size_t size)
+{
+    return NULL;
+}
+
 void *next_resolve(enum call call)
 {
-    /* dlsym begins by freeing its last error message, if there is one. */
-    static __thread volatile bool is_resolving_free;
-    if (call == CALL_free && is_resolving_free)
-        return (void *)keep_block;
-    is_resolving_free |= call == CALL_free;
+    /* dlsym frees its last error message. Before glibc 2.34 it also calls calloc, and copes with
+     * NULL. Neither may start another look-up. */
+    static __thread volatile bool is_resolving;
+    if (is_resolving && (call == CALL_free || call == CALL_calloc))
+        return call == CALL_free ? (void *)keep_block : (void *)give_no_block;
+    bool was_resolving = is_resolving;
+    is_resolving = true;
     int saved_errno = errno;
     void *function = version_of(call) ? dlvsym(RTLD_NEXT, call_symbol(call), version_of(call))
                                       : dlsym(RTLD_NEXT, call_symbol(call));
     STORE(next_functions[call], function);
     errno = saved_errno;
+    is_resolving = was_resolving;
     return function;
 }
 
@@ -57,6 +65,7 @@ static bool is_made_by_syscall(enum call call)
 void next_resolve_all(void)
 {
     next_function(CALL_free);
+    next_function(CALL_calloc);
     bool has_cpp = next_function(CALL__Znwm);
     for (enum call call = 0; call < CALL_COUNT; call++)
         if ((has_cpp || !is_cpp_operator(call)) && !is_made_by_syscall(call))

@@ -3,6 +3,7 @@
 
 #include "base/basics.h"
 #include "libc/calls.h"
+#include "libc/glibc.h"
 
 /* Opens the definition of `name`. Its C name is wrap_NAME, so libc's prototype does not bind it. */
 #define WRAPPER(type, name, parameters)                                                            \

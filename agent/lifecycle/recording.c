@@ -8,6 +8,7 @@
 #include "context/peers.h"
 #include "dump/ring.h"
 #include "dump/totals.h"
+#include "libc/glibc.h"
 #include "libc/next.h"
 #include "lifecycle/threads.h"
 #include "record/allocator.h"
@@ -21,10 +22,7 @@
 #include "unwind/rule_cache.h"
 #include "unwind/scratch_stack.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <gnu/lib-names.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -200,9 +198,9 @@ static int prepare_memory(void)
 
 static void prepare_hooks(void)
 {
+    modules_start();
     if ((settings.hz || settings.wrapped_states) && !cfi_start())
         lasting_flags |= DUMP_NO_UNWINDER;
-    modules_start();
     if (!allocator_is_interposed())
         lasting_flags |= DUMP_OWN_ALLOCATOR;
     threads_start();
@@ -216,17 +214,10 @@ static void prepare_hooks(void)
     on_exit(finish_at_exit, NULL);
 }
 
-/* The program, or libfaketime, may have a clock_gettime of its own. */
-static void use_libcs_clock(void)
-{
-    void *libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
-    clock_start(libc ? (clock_reader *)dlsym(libc, "clock_gettime") : NULL);
-}
-
 static void start(int argc, char **argv)
 {
     next_resolve_all();
-    use_libcs_clock();
+    glibc_start();
     if (getauxval(AT_SECURE)) {
         message_print("not recording: the program runs with more privileges than its user", NULL);
         return;

@@ -2,9 +2,8 @@
  * thread, so any thread may read it. Lock-free. */
 #pragma once
 
+#include "libc/glibc.h"
 #include "sample/sampler.h"
-
-#include <pthread.h>
 
 /* What pthread_create was asked to run. */
 struct launch {

@@ -2,9 +2,8 @@
 
 #include "base/clock.h"
 #include "context/call_names.h"
+#include "libc/glibc.h"
 #include "record/sites.h"
-
-#include <dlfcn.h>
 
 enum {
     MAX_PROBE_PERIOD = 1 << 14,

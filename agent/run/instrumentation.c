@@ -1,8 +1,8 @@
 #include "run/instrumentation.h"
 
 #include "base/basics.h"
+#include "libc/glibc.h"
 
-#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 

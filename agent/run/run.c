@@ -199,7 +199,7 @@ static const char *explain(int error)
     case EINVAL:
         return "its file system cannot map files";
     default:
-        return strerrordesc_np(error);
+        return strerror(error);
     }
 }
 

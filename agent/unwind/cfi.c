@@ -3,6 +3,7 @@
 #include "arch/arch.h"
 #include "unwind/libunwind.h"
 #include "unwind/scratch_stack.h"
+#include "unwind/signing.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ enum {
 static const uintptr_t symbolic_zone = 1ULL << 62;
 
 static struct unw_space *symbolic_space;
+static bool has_old_table_layout;
 static __thread bool starting;
 
 /* An entry of .eh_frame_hdr's table: offsets from the start of that section. */
@@ -31,6 +33,7 @@ struct evaluation {
     bool has_fde;
     unsigned reads, stack_reads;
     uintptr_t stack_addresses[MAX_STACK_READS];
+    struct signing_opcodes signing;
 };
 
 /* An origin is a rule_base for a register's value, or from FIRST_READ on a read of the stack. */
@@ -64,6 +67,7 @@ static int read_memory(UNUSED struct unw_space *space, uintptr_t address, uintpt
     if (!module_holds(evaluation->module, address))
         return -UNW_EINVAL;
     memcpy(value, (const void *)address, sizeof *value);
+    *value = signing_hide(&evaluation->signing, address, *value);
     return 0;
 }
 
@@ -83,13 +87,11 @@ static int find_fde(struct unw_space *space, uintptr_t pc, struct unw_procedure 
                     int need_unwind_info, void *argument)
 {
     struct evaluation *evaluation = argument;
-    struct unw_table table = {
-        .start = pc,
-        .end = pc + 1,
-        .format = UNW_FORMAT_REMOTE_TABLE,
-        .since_1_6.index = {.base = (uintptr_t)evaluation->module->unwind_index,
-                            .words = sizeof *evaluation->entry / sizeof(uintptr_t),
-                            .entries = (uintptr_t)evaluation->entry},
+    struct unw_table table = {.start = pc, .end = pc + 1, .format = UNW_FORMAT_REMOTE_TABLE};
+    *(has_old_table_layout ? &table.before_1_6 : &table.since_1_6.index) = (struct unw_index){
+        .base = (uintptr_t)evaluation->module->unwind_index,
+        .words = sizeof *evaluation->entry / sizeof(uintptr_t),
+        .entries = (uintptr_t)evaluation->entry,
     };
     evaluation->has_fde = libunwind.search_unwind_table(space, pc, &table, procedure,
                                                         need_unwind_info, evaluation) == 0;
@@ -159,9 +161,15 @@ static struct source trace(const struct evaluation *evaluation, uintptr_t value,
 struct rule cfi_evaluate(const struct module *module, uintptr_t pc)
 {
     struct evaluation evaluation = {.module = module, .entry = find_entry(module, pc), .pc = pc};
+    if (!symbolic_space || !evaluation.entry)
+        return rule_guessed(module->id);
+    uintptr_t index = (uintptr_t)module->unwind_index;
+    if (arch.code_address_mask != UINTPTR_MAX)
+        signing_find(&evaluation.signing, module, index + evaluation.entry->fde,
+                     index + evaluation.entry->function);
+
     struct unw_cursor cursor;
-    if (!symbolic_space || !evaluation.entry ||
-        libunwind.init_remote(&cursor, symbolic_space, &evaluation) != 0)
+    if (libunwind.init_remote(&cursor, symbolic_space, &evaluation) != 0)
         return rule_guessed(module->id);
     int stepped = libunwind.step(&cursor);
     if (!evaluation.has_fde || stepped < 0)
@@ -184,6 +192,25 @@ struct rule cfi_evaluate(const struct module *module, uintptr_t pc)
     return rule;
 }
 
+/* Whether libunwind gives the known rule for arch_call_on_stack, which keeps a frame pointer. */
+static bool passes_self_test(uintptr_t pc)
+{
+    const struct module *module = modules_register(pc);
+    if (!module)
+        return false;
+    struct rule rule = cfi_evaluate(module, pc), expected = rule_guessed(module->id);
+    expected.kind = RULE_EXACT;
+    return memcmp(&rule, &expected, sizeof rule) == 0;
+}
+
+/* libunwind has no call that gives its version, so each layout is tried. */
+static void choose_layout_job(void *works)
+{
+    uintptr_t pc = (uintptr_t)__builtin_return_address(0) - 1;
+    has_old_table_layout = !passes_self_test(pc);
+    *(bool *)works = !has_old_table_layout || passes_self_test(pc);
+}
+
 bool cfi_start(void)
 {
     struct unw_accessors accessors = {
@@ -196,8 +223,13 @@ bool cfi_start(void)
     starting = true;
     if (libunwind_load() && (symbolic_space = libunwind.create_addr_space(&accessors, 0)))
         libunwind.set_caching_policy(symbolic_space, UNW_CACHE_NONE); /* also initialises it */
+    bool works = false;
+    if (symbolic_space)
+        scratch_stack_call(choose_layout_job, &works);
     starting = false;
-    return symbolic_space;
+    if (!works)
+        symbolic_space = NULL;
+    return works;
 }
 
 bool cfi_is_starting(void)

@@ -9,7 +9,8 @@
 #include "unwind/modules.h"
 #include "unwind/rule.h"
 
-/* For the constructor only. Without libunwind every rule is guessed. */
+/* For the constructor only. Returns false, and every rule is guessed, unless libunwind is there and
+ * passes a self-test. */
 bool cfi_start(void);
 
 /* Whether libunwind is being set up, and so would be the one to ask for a pipe. */

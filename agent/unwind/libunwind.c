@@ -2,8 +2,7 @@
 
 #include "arch/arch.h"
 #include "base/text.h"
-
-#include <dlfcn.h>
+#include "libc/glibc.h"
 
 struct libunwind libunwind;
 

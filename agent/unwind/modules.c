@@ -8,10 +8,8 @@
 #include "run/binaries.h"
 #include "unwind/scratch_stack.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/auxv.h>
 
 enum {
     MAX_BUILD_ID = 64,
@@ -27,30 +25,15 @@ static size_t texts_used;
 
 bool module_holds(const struct module *module, uintptr_t address)
 {
-    for (unsigned i = 0; i < module->segment_count; i++) {
-        const ElfW(Phdr) *segment = &module->segments[i];
+    for (unsigned i = 0; i < module->segments.count; i++) {
+        const ElfW(Phdr) *segment = &module->segments.headers[i];
         uintptr_t start = module->bias + segment->p_vaddr;
         if (segment->p_type == PT_LOAD && segment->p_flags & PF_R &&
-            address >= start / OS_SMALLEST_PAGE * OS_SMALLEST_PAGE &&
+            address >= round_down(start, OS_SMALLEST_PAGE) &&
             address <= round_up(start + segment->p_memsz, OS_SMALLEST_PAGE) - sizeof(uint64_t))
             return true;
     }
     return false;
-}
-
-static void find_segments(struct module *module, const struct link_map *link)
-{
-    const ElfW(Ehdr) *header = (const void *)(module->start / OS_SMALLEST_PAGE * OS_SMALLEST_PAGE);
-    /* Not just the first in its list: each of dlmopen's namespaces has a list. */
-    if (link == _r_debug.r_map) {
-        module->segments = (const void *)getauxval(AT_PHDR);
-        module->segment_count = getauxval(AT_PHNUM);
-    } else if (os_is_readable((uintptr_t)header) && memcmp(header, ELFMAG, SELFMAG) == 0 &&
-               header->e_phoff <= OS_SMALLEST_PAGE &&
-               header->e_phnum <= (OS_SMALLEST_PAGE - header->e_phoff) / sizeof(ElfW(Phdr))) {
-        module->segments = (const void *)((const char *)header + header->e_phoff);
-        module->segment_count = header->e_phnum;
-    }
 }
 
 static void add_build_id(struct text *text, const struct module *module, const ElfW(Phdr) * notes)
@@ -73,20 +56,20 @@ static void add_build_id(struct text *text, const struct module *module, const E
     }
 }
 
-static struct module describe(const struct dl_find_object *object, struct text *build_id)
+static struct module describe(const struct loaded_object *object, struct text *build_id)
 {
-    const struct link_map *link = object->dlfo_link_map;
+    const struct link_map *link = object->link;
     struct module module = {
-        .start = (uintptr_t)object->dlfo_map_start,
-        .end = (uintptr_t)object->dlfo_map_end,
-        .bias = link->l_addr,
-        .unwind_index = object->dlfo_eh_frame,
+        .start = object->start,
+        .end = object->end,
+        .bias = object->bias,
+        .unwind_index = object->unwind_index,
+        .segments = loader_segments(object),
     };
-    find_segments(&module, link);
     module.is_agent = module_holds(&module, (uintptr_t)&module_count);
-    for (unsigned i = 0; i < module.segment_count && !build_id->length; i++)
-        if (module.segments[i].p_type == PT_NOTE)
-            add_build_id(build_id, &module, &module.segments[i]);
+    for (unsigned i = 0; i < module.segments.count && !build_id->length; i++)
+        if (module.segments.headers[i].p_type == PT_NOTE)
+            add_build_id(build_id, &module, &module.segments.headers[i]);
     module.identity = XXH3_64bits(link->l_name, strlen(link->l_name)) +
                       XXH3_64bits(build_id->start, build_id->length);
     return module;
@@ -125,20 +108,24 @@ static void write_text(struct module *module, const char *loader_name, const cha
     texts_used += text.length;
 }
 
-static struct module *find_loaded(const struct dl_find_object *object)
+static const struct module *find_loaded(uintptr_t address)
 {
     for (unsigned id = LOAD(module_count) - 1; id > 0; id--)
-        if (LOAD(modules[id].loaded) && modules[id].start == (uintptr_t)object->dlfo_map_start &&
-            modules[id].end == (uintptr_t)object->dlfo_map_end &&
-            modules[id].unwind_index == object->dlfo_eh_frame)
+        if (address >= modules[id].start && address < modules[id].end && LOAD(modules[id].loaded))
             return &modules[id];
     return NULL;
 }
 
+static bool is_still_there(const struct module *module)
+{
+    struct loaded_object object;
+    return loader_find(module->start, &object) && object.unwind_index == module->unwind_index;
+}
+
 const struct module *modules_register(uintptr_t address)
 {
-    struct dl_find_object object;
-    if (_dl_find_object((void *)address, &object) != 0)
+    struct loaded_object object;
+    if (!loader_find(address, &object))
         return NULL;
     char build_id_buffer[2 * MAX_BUILD_ID + 1];
     struct text build_id = TEXT_IN(build_id_buffer);
@@ -150,7 +137,8 @@ const struct module *modules_register(uintptr_t address)
         if (known->start == found.start && known->end == found.end &&
             known->unwind_index == found.unwind_index && known->identity == found.identity)
             same = known;
-        else if (known->start < found.end && found.start < known->end)
+        else if (known->start == found.start ||
+                 (known->start < found.end && found.start < known->end && !is_still_there(known)))
             STORE(known->loaded, false);
     }
     if (same) {
@@ -161,7 +149,7 @@ const struct module *modules_register(uintptr_t address)
         return NULL;
     found.id = module_count;
     found.loaded = true;
-    write_text(&found, object.dlfo_link_map->l_name, build_id.start);
+    write_text(&found, object.link->l_name, build_id.start);
     write_record(&found);
     modules[found.id] = found;
     STORE(module_count, found.id + 1);
@@ -175,24 +163,19 @@ static void register_job(void *address)
 
 uint64_t modules_place_of(uintptr_t address)
 {
-    struct dl_find_object object;
-    if (_dl_find_object((void *)address, &object) != 0)
-        return dump_place(0, address);
-    const struct module *module = find_loaded(&object);
-    if (!module && scratch_stack_call(register_job, (void *)address))
-        module = find_loaded(&object);
+    struct loaded_object object;
+    const struct module *module = find_loaded(address);
+    if (!module && loader_find(address, &object) &&
+        scratch_stack_call(register_job, (void *)address))
+        module = find_loaded(address);
     return module ? dump_place(module->id, address - module->bias) : dump_place(0, address);
 }
 
 void modules_recheck(void)
 {
-    for (unsigned id = LOAD(module_count) - 1; id > 0; id--) {
-        struct module *module = &modules[id];
-        struct dl_find_object object;
-        if (LOAD(module->loaded) && (_dl_find_object((void *)module->start, &object) != 0 ||
-                                     object.dlfo_eh_frame != module->unwind_index))
-            STORE(module->loaded, false);
-    }
+    for (unsigned id = LOAD(module_count) - 1; id > 0; id--)
+        if (LOAD(modules[id].loaded) && !is_still_there(&modules[id]))
+            STORE(modules[id].loaded, false);
 }
 
 void modules_start(void)

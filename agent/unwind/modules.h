@@ -1,16 +1,12 @@
-/* The executable and libraries, each written to the dump when an address first falls in it.
- * They are found with _dl_find_object, which takes no lock. */
+/* The executable and libraries, each written to the dump when an address first falls in it. */
 #pragma once
 
-#include "base/basics.h"
-
-#include <link.h>
+#include "unwind/loader.h"
 
 struct module {
     uintptr_t start, end, bias;
     const unsigned char *unwind_index; /* .eh_frame_hdr, or NULL */
-    const ElfW(Phdr) * segments;
-    unsigned segment_count;
+    struct segments segments;
     unsigned id;
     bool loaded, is_agent;
     uint64_t identity; /* a hash of the loader's name for it and its build id */

@@ -4,7 +4,6 @@
 #include "unwind/cfi.h"
 #include "unwind/scratch_stack.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 enum {
@@ -95,8 +94,8 @@ static NOINLINE bool evaluate(uintptr_t pc, struct rule *rule)
 {
     /* Generated code is not cached: a library may take its place. */
     *rule = rule_guessed(0);
-    struct dl_find_object object;
-    return _dl_find_object((void *)pc, &object) != 0 ||
+    struct loaded_object object;
+    return !loader_find(pc, &object) ||
            scratch_stack_call(evaluate_job, &(struct lookup){pc, rule});
 }
 

@@ -19,3 +19,5 @@
 #define NAMES(kind, ...) TIMED(__VA_ARGS__, result == -1 ? NULL : path, NO_FD)
 #define CUSTOM(kind, name)
 #include <shiftprof_calls.h>
+
+GLIBC_ADDED_TO_LIBPTHREAD_IN(pthread_clockjoin_np, "2.31");

@@ -2,8 +2,6 @@
 #include "context/locks.h"
 #include "wrap/timed.h"
 
-#include <pthread.h>
-
 /* The wait releases the mutex inside libc, where no wrapper sees it. */
 #define CONDITION_WAIT(name, parameters, arguments)                                                \
     WRAPPER(int, name, parameters)                                                                 \
@@ -66,3 +64,6 @@ WRAPPER(int, pthread_barrier_wait, (void *barrier))
     timed_end(timed, result == 0, NULL);
     return result;
 }
+
+GLIBC_ADDED_TO_LIBPTHREAD_IN(pthread_cond_clockwait, "2.30");
+GLIBC_ADDED_TO_LIBPTHREAD_IN(sem_clockwait, "2.30");

@@ -136,3 +136,5 @@ WRAPPER(int, dlclose, (void *library))
     modules_recheck();
     return result;
 }
+
+GLIBC_ADDED_IN(execveat, "2.34");

@@ -172,3 +172,6 @@ WRAPPER(int, pipe2, (int ends[2], int flags))
     errno = EMFILE;
     return -1;
 }
+
+GLIBC_ADDED_IN(close_range, "2.34");
+GLIBC_ADDED_IN(closefrom, "2.34");

@@ -1,13 +1,12 @@
 /* Locks. Each is tried first, and only one found busy is timed. */
 #include "base/os.h"
 #include "context/locks.h"
+#include "libc/glibc.h"
 #include "wrap/timed.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
-#include <pthread.h>
-#include <sys/single_threaded.h>
 #include <threads.h>
 
 _Static_assert(thrd_success == 0, "C11's calls succeed as POSIX's do");
@@ -97,7 +96,7 @@ TRY(mtx_trylock, mtx_t, false)
  * mean nothing. So a free mutex is then left to libc. */
 static bool may_be_contended(const pthread_mutex_t *mutex)
 {
-    return LIKELY(!__libc_single_threaded) || mutex->__data.__lock != 0 ||
+    return LIKELY(!*glibc.is_single_threaded) || mutex->__data.__lock != 0 ||
            mutex->__data.__kind > PTHREAD_MUTEX_ADAPTIVE_NP; /* shared between processes, say */
 }
 
@@ -143,3 +142,7 @@ RELEASE(pthread_mutex_unlock, pthread_mutex_t)
 RELEASE(pthread_rwlock_unlock, pthread_rwlock_t)
 RELEASE(pthread_spin_unlock, pthread_spinlock_t)
 RELEASE(mtx_unlock, mtx_t)
+
+GLIBC_ADDED_TO_LIBPTHREAD_IN(pthread_mutex_clocklock, "2.30");
+GLIBC_ADDED_TO_LIBPTHREAD_IN(pthread_rwlock_clockrdlock, "2.30");
+GLIBC_ADDED_TO_LIBPTHREAD_IN(pthread_rwlock_clockwrlock, "2.30");

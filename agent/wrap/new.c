@@ -2,9 +2,9 @@
  *
  * A C program may load C++ later, in a scope of its own where the agent finds no next operator.
  * Then these do what libstdc++'s would: call malloc, and leave failure to the real one. */
+#include "libc/glibc.h"
 #include "wrap/allocating.h"
 
-#include <dlfcn.h>
 #include <link.h>
 #include <stdlib.h>
 

@@ -170,3 +170,5 @@ WRAPPER(int, sigwait, (const sigset_t *set, int *taken))
     *taken = number;
     return 0;
 }
+
+GLIBC_ADDED_IN(epoll_pwait2, "2.35");

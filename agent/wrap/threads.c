@@ -22,7 +22,7 @@ static struct slot *reserve_slot(void *routine, void *argument, const pthread_at
     pthread_attr_getstacksize(attributes ?: &defaults, &slot->launch.stack_size);
     pthread_attr_destroy(&defaults);
     sigset_t own_mask;
-    if (attributes && pthread_attr_getsigmask_np(attributes, &own_mask) == 0)
+    if (attributes && glibc.get_thread_mask && glibc.get_thread_mask(attributes, &own_mask) == 0)
         slot->launch.blocks_sigprof = false; /* it starts with that mask, for real */
     return slot;
 }

@@ -91,11 +91,13 @@ exact_allocations() {
 @test "allocations are counted exactly, and placed" {
     exact_allocations 4 2464 accounts
     report 'under("allocator"; "build_nodes") | total(.calls) | near(2000002; 2000)'
+    needs_cpp
     exact_allocations 2 260 cpp
 }
 
 other_allocator() {
     local path
+    needs_cpp
     path=$(library "$1") || skip "$1 is not installed"
     exact_allocations 4 2464 LD_PRELOAD="$AGENT $path" accounts
     exact_allocations 2 260 LD_PRELOAD="$AGENT $path" cpp
@@ -123,6 +125,7 @@ other_allocator() {
 }
 
 @test "libstdc++'s futex waits are timed" {
+    needs_cpp
     scenario cpp awaits_a_future
     report 'under("wait"; "futex") | total(.seconds) | . >= 0.05 and . <= $own[0].waited'
 }
@@ -140,6 +143,13 @@ other_allocator() {
         report 'every(under("cpu"; "work")[]; .stack[0] == "_start" and any(.stack[]; . == $name))' \
             --arg name "$name"
     done
+}
+
+@test "a libunwind that fails the self-test is not used, and the report says so" {
+    cc -shared -fPIC -o "libunwind-$(uname -m).so.8" "$ROOT/tests/agent/libraries/wrong_unwinder.c"
+    cc -O2 -fno-omit-frame-pointer -D_GNU_SOURCE -o framed "$ROOT/tests/agent/programs/code.c"
+    preloaded run LD_LIBRARY_PATH="$PWD" ./framed through_a_realigned_frame
+    report 'warns("no_unwinder") and (under("cpu"; "through_a_realigned_frame") | total(.seconds) >= 0.06)'
 }
 
 @test "a stack that is too deep says so" {

@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../command/common.bash"
 
 BUILD=${TEST_BUILD:-$ROOT/build}
-HOSTS=$BUILD/tests/agent
+HOSTS=${TEST_HOSTS:-$BUILD/tests/agent}
 
 # scenario [SETTING=VALUE]... PROGRAM NAME [ARGUMENT]...
 # Records into ./run. The program must succeed, with nothing on standard error; its output is ./own.
@@ -49,6 +49,10 @@ unharmed() {
 
 needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
+needs_cpp() {
+    [ -e "$HOSTS/cpp" ] || [ -z "${TEST_HOSTS:-}" ] || skip 'these programs include no C++'
 }
 
 needs_namespaces() {

@@ -172,7 +172,8 @@ load common
 
 @test "a library in a namespace of its own is walked and named" {
     cc -O2 -no-pie -D_GNU_SOURCE -o fixed "$ROOT/tests/agent/programs/code.c"
-    preloaded run ./fixed loads_into_a_namespace "$HOSTS/libfirst.so"
+    cc -O2 -shared -fPIC -D_GNU_SOURCE -o plugin.so "$ROOT/tests/agent/libraries/plugin.c"
+    preloaded run ./fixed loads_into_a_namespace ./plugin.so
     report 'under("cpu"; "first_plugin") | total(.seconds) >= 0.06 and every(.[]; .stack[0] == "_start")'
 }
 
@@ -180,11 +181,20 @@ load common
     unharmed code unwinder_is_not_replaced
 }
 
+@test "a program finds no wrapper of a function that its libc lacks" {
+    mapfile -t names < <(nm -D --defined-only "$AGENT" | awk '$2 == "T" && $3 !~ /^_Z|asan/ { sub(/@.*/, "", $3); print $3 }')
+    scenario code finds_only_what_libc_has "${names[@]}"
+    grep -qx 'malloc 1' own
+    "$HOSTS/code" finds_only_what_libc_has "${names[@]}" | diff - own
+}
+
 @test "a C program may load C++ later" {
+    needs_cpp
     unharmed code loads_cpp_later "$HOSTS"
 }
 
 @test "exceptions and cancellation pass through wrappers" {
+    needs_cpp
     unharmed cpp new_throws_through_the_wrapper
     unharmed cpp cancellation_runs_destructors
 }

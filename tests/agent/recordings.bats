@@ -272,10 +272,11 @@ build_app() {
     [[ $output == *'its file system cannot map files'* ]]
 }
 
-@test "on a full disk the program runs, and the report says what was lost" {
+# fill_the_disk [LAUNCHER]...
+fill_the_disk() {
     needs_namespaces
     mkdir small
-    unshare -rm sh -ec '
+    "$@" unshare -rm sh -ec '
         mount -t tmpfs -o size=256k none small
         timeout -s KILL 60 env LD_PRELOAD="$0" SHIFTPROF_OUT=small/run "$1" outgrows_its_dump
         cp -r small/run run
@@ -283,6 +284,15 @@ build_app() {
         timeout -s KILL 60 env LD_PRELOAD="$0" SHIFTPROF_OUT=small/run true 2>errors' "$AGENT" "$HOSTS/endings"
     report 'warns("disk_full") and .ledger.fsync > 0'
     grep -q 'No space left' errors
+}
+
+@test "on a full disk the program runs, and the report says what was lost" {
+    fill_the_disk
+}
+
+@test "so it does where MADV_POPULATE_WRITE is refused" {
+    can_refuse
+    fill_the_disk "$HOSTS/refusing" newer_advice
 }
 
 @test "a bad setting is reported once, and the rest apply" {

@@ -54,6 +54,13 @@ SCENARIO(unwinder_is_not_replaced)
     CHECK(dladdr(dlsym(RTLD_DEFAULT, "backtrace"), &origin) && strstr(origin.dli_fname, "libc.so"));
 }
 
+/* The names are the arguments. */
+SCENARIO(finds_only_what_libc_has)
+{
+    for (char **name = arguments; *name; name++)
+        printf("%s %d\n", *name, dlsym(RTLD_DEFAULT, *name) != NULL);
+}
+
 SCENARIO(loads_cpp_later)
 {
     call(load("libcpp.so"), "use_new");

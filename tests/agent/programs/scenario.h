@@ -21,6 +21,17 @@
 #define NAMED static __attribute__((noipa, unused, optimize("no-optimize-sibling-calls")))
 #endif
 
+/* The scenarios are also built for glibc 2.28. */
+#if !__GLIBC_PREREQ(2, 34)
+#include <sys/syscall.h>
+#define AT_MINSIGSTKSZ 51
+#define _Fork() ((pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0))
+#define closefrom(first)                                                                           \
+    for (int fd = (first); fd < 1024; fd++)                                                        \
+    close(fd)
+#define sem_clockwait(semaphore, clock, ...) sem_timedwait(semaphore, __VA_ARGS__)
+#endif
+
 #define UNUSED __attribute__((unused))
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define CHECK(condition) check(condition, #condition, __LINE__)

@@ -2,11 +2,11 @@
  */
 #include "scenario.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <sys/resource.h>
-#include <sys/single_threaded.h>
 #include <threads.h>
 
 static void *work_as_thread(UNUSED void *unused)
@@ -37,7 +37,8 @@ SCENARIO(smallest_stack)
 SCENARIO(stays_alone)
 {
     work(USUAL_WORK);
-    CHECK(__libc_single_threaded && unshare(CLONE_THREAD) == 0);
+    const char *is_single_threaded = dlsym(RTLD_DEFAULT, "__libc_single_threaded");
+    CHECK((!is_single_threaded || *is_single_threaded) && unshare(CLONE_THREAD) == 0);
 }
 
 static int work_as_c11_thread(UNUSED void *unused)
@@ -253,7 +254,9 @@ SCENARIO(lock_results)
     pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
     struct timespec limit = soon(CLOCK_REALTIME), invalid = {0, -1};
     CHECK(pthread_rwlock_timedrdlock(&rwlock, &invalid) == EINVAL);
+#if __GLIBC_PREREQ(2, 30)
     CHECK(pthread_mutex_clocklock(&mutex, CLOCK_THREAD_CPUTIME_ID, &limit) == EINVAL);
+#endif
     CHECK(pthread_mutex_lock(&mutex) == 0 && pthread_mutex_timedlock(&mutex, &limit) == ETIMEDOUT);
     CHECK(pthread_rwlock_wrlock(&rwlock) == 0 && pthread_rwlock_rdlock(&rwlock) == EDEADLK);
     work(USUAL_WORK);
