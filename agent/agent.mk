@@ -14,7 +14,7 @@ AGENT_VERSIONS := agent/libc/versions.map $(wildcard agent/arch/$(AGENT_ARCH).ma
 # hidden, so that neither the agent nor the program can end up with the other's. libdl and
 # libpthread are empty since glibc 2.34, but the agent also runs under older ones.
 AGENT_LINK_FLAGS := -shared -Wl,-z,now,-z,nodelete,-z,defs,-z,noexecstack,-Bsymbolic-functions \
-	-Wl,--gc-sections,--exclude-libs,ALL,-soname,libshiftprof.so \
+	-Wl,--gc-sections,--sort-section=name,--exclude-libs,ALL,-soname,libshiftprof.so \
 	$(foreach map,$(AGENT_VERSIONS),-Xlinker --version-script=$(map))
 AGENT_LIBRARIES := -l:liblz4.a -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
 

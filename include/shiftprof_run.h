@@ -24,7 +24,11 @@ struct run_file {
     uint64_t region_end_ns;
     uint32_t first_error;            /* the errno for which a process was first dropped */
     uint32_t processes_instrumented; /* left alone for valgrind, or for Thread- or MemorySanitizer */
-    uint64_t reserved[11];
+    /* So that each process need not ask the kernel: the agent's alone, and 0 until known. */
+    uint64_t cpu_quota;    /* a hash of a list of cgroups in the high half; their quota in the low */
+    uint32_t clock_source; /* 1 if the kernel trusts the processor's counter, 2 if not */
+    uint32_t unused;
+    uint64_t reserved[9];
 };
 
 /* FNV-1a of SHIFTPROF_OUT, which counts as "" when unset. */

@@ -4,10 +4,24 @@
 #include <stdint.h>
 #include <ucontext.h>
 
+/* These have to be known at compile time. The counter is the one behind that clock source of the
+ * kernel's. */
 #ifdef __aarch64__
 #define ARCH_OLDEST_GLIBC "GLIBC_2.17"
+#define ARCH_CLOCK_SOURCE "arch_sys_counter"
+static inline uint64_t arch_read_counter(void)
+{
+    uint64_t ticks;
+    __asm__ volatile("isb\nmrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
 #else
 #define ARCH_OLDEST_GLIBC "GLIBC_2.2.5"
+#define ARCH_CLOCK_SOURCE "tsc"
+static inline uint64_t arch_read_counter(void)
+{
+    return __builtin_ia32_rdtsc();
+}
 #endif
 
 /* What a stack walk starts from. */

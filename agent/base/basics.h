@@ -14,6 +14,9 @@
 /* On the declarations of variables in fast paths, which are then reached in one instruction. */
 #define INTERNAL extern __attribute__((visibility("hidden")))
 
+/* For a large static variable. The linker puts these last, so that the small ones share a page. */
+#define LARGE __attribute__((section(".bss.zz_large")))
+
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 /* The dump's fields are plain integers, so the agent uses the compiler's atomics, not _Atomic. */

@@ -34,11 +34,11 @@ void *os_map_private(size_t size)
 {
     /* A huge page would commit the whole of a sparse table. */
     enum {
-        LARGE = 1 << 20
+        MIN_FOR_HUGE_PAGES = 1 << 20
     };
     void *memory = NULL;
     os_map_file(&memory, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
-    if (memory && size >= LARGE)
+    if (memory && size >= MIN_FOR_HUGE_PAGES)
         OS_CALL(SYS_madvise, memory, size, MADV_NOHUGEPAGE);
     return memory;
 }

@@ -4,26 +4,22 @@
 
 #include "base/basics.h"
 
-struct throttle {
-    uint64_t last_ns;
-    uint32_t period; /* the mean number of calls to one that is picked */
-};
-
 static inline uint32_t random_below(uint64_t *state, uint32_t bound)
 {
     *state = *state * 6364136223846793005 + 1442695040888963407;
     return (uint32_t)((*state >> 32) * bound >> 32);
 }
 
-/* For each call that is picked. Returns the number of calls to skip before the next. */
-static inline uint32_t throttle_next_gap(struct throttle *throttle, uint64_t *random,
-                                         uint64_t now_ns, uint64_t target_ns, uint32_t max_period)
+/* For each call that is picked, `interval_ns` after the last. Adjusts `*period`, the mean number of
+ * calls to a pick, and returns the number to skip before the next. */
+static inline uint16_t throttle_next_gap(uint16_t *period, uint64_t *random, uint64_t interval_ns,
+                                         uint64_t target_ns, uint16_t max_period)
 {
-    uint64_t interval = now_ns - throttle->last_ns;
-    throttle->last_ns = now_ns;
-    if (interval < target_ns / 2)
-        throttle->period = (uint32_t)min(throttle->period + throttle->period / 4 + 1, max_period);
-    else if (interval > target_ns * 2)
-        throttle->period -= (throttle->period + 2) / 4;
-    return throttle->period > 1 ? random_below(random, 2 * throttle->period - 1) : 0;
+    unsigned next = *period;
+    if (interval_ns < target_ns / 2)
+        next += 1 + (interval_ns < target_ns / 32 ? 3 * next + 2 : next / 4);
+    else if (interval_ns > target_ns * 2)
+        next -= interval_ns > target_ns * 16 ? next * 3 / 4 : (next + 2) / 4;
+    *period = (uint16_t)min(next, max_period);
+    return *period > 1 ? (uint16_t)random_below(random, 2 * *period - 1) : 0;
 }

@@ -5,3 +5,6 @@
 #include "libc/calls.h"
 
 dump_ref call_names_store(enum call call);
+
+/* For a new dump. */
+void call_names_forget_all(void);

@@ -9,45 +9,53 @@
 #include <sys/stat.h>
 
 enum {
-    TABLE_SIZE = 8192,
     MAX_NAMES = 256,
     MAX_SYNCED_NAMES = 1024,
     MAX_NAME = 320, /* this runs on the program's stack */
+    REGULAR_FILE_BITS = 8,
 };
 
-/* One word, so that threads share it without a lock. */
-union entry {
-    struct {
-        uint64_t name : 32;
-        uint64_t is_examined : 1, is_channel : 1, is_synchronous : 1;
-        uint64_t fd_plus_one : 29;
-    };
-    uint64_t word;
-};
+LARGE uint64_t descriptors_table[DESCRIPTORS_TABLE_SIZE];
 
-static uint64_t table[TABLE_SIZE];
-static unsigned name_count, slots_touched;
+static struct {
+    unsigned count;
+    dump_ref other_files;
+    /* Those found to be of regular files, so that opening one again takes no system call of ours.
+     */
+    dump_ref regular_files[1 << REGULAR_FILE_BITS];
+} names;
+
+static unsigned entries_touched;
 
 static bool has_room_for_name(bool is_being_synced)
 {
-    return LOAD(name_count) < (is_being_synced ? MAX_SYNCED_NAMES : MAX_NAMES);
+    return LOAD(names.count) < (is_being_synced ? MAX_SYNCED_NAMES : MAX_NAMES);
 }
 
 static dump_ref other_files(void)
 {
-    return totals_text("[other files]", PRIORITY_SUMMARY);
+    if (!LOAD(names.other_files))
+        STORE(names.other_files, totals_text("[other files]", PRIORITY_SUMMARY));
+    return LOAD(names.other_files);
 }
 
-dump_ref descriptors_store_name(const char *path, bool is_being_synced)
+static dump_ref store_name(const char *path, bool is_being_synced)
 {
     dump_ref name = totals_text(path, PRIORITY_FIND_ONLY);
     if (!name && has_room_for_name(is_being_synced)) {
-        ADD(name_count, 1);
+        ADD(names.count, 1);
         name = totals_text(path, PRIORITY_CALL_DETAIL);
     }
     return name ?: other_files();
 }
 
+dump_ref descriptors_store_name(const char *path, dump_ref likely)
+{
+    const struct dump_text *text = dump_at(likely);
+    return likely && strcmp(text->text, path) == 0 ? likely : store_name(path, false);
+}
+
+/* It takes the kernel many microseconds. */
 static NOINLINE dump_ref look_up_name(int fd, bool is_being_synced)
 {
     if (!is_being_synced && !has_room_for_name(false))
@@ -56,69 +64,83 @@ static NOINLINE dump_ref look_up_name(int fd, bool is_being_synced)
     struct text link = TEXT_IN(link_buffer);
     text_add(&link, "/proc/thread-self/fd/");
     text_add_number(&link, (uint64_t)fd);
-    return os_read_link(link.start, name, sizeof name)
-               ? descriptors_store_name(name, is_being_synced)
-               : 0;
+    return os_read_link(link.start, name, sizeof name) ? store_name(name, is_being_synced) : 0;
 }
 
-/* `name` is the one that it was opened by, or 0: to ask the kernel takes many microseconds. */
-static NOINLINE union entry examine(int fd, dump_ref name, bool is_being_synced)
+static dump_ref *regular_file_entry(dump_ref name)
+{
+    return &names.regular_files[hash_index(name, REGULAR_FILE_BITS)];
+}
+
+/* `known` has what open said of it, if anything. */
+static union descriptor ask_kernel(int fd, union descriptor known, bool is_being_synced)
 {
     struct stat status = {0};
     if (OS_CALL(SYS_fstat, fd, &status) != 0)
-        return (union entry){.word = 0};
-    union entry entry = {.is_examined = true, .fd_plus_one = (unsigned)fd + 1};
+        return (union descriptor){.word = 0};
     mode_t mode = status.st_mode;
-    entry.is_channel = !S_ISREG(mode) && !S_ISDIR(mode) && !S_ISBLK(mode);
-    entry.is_synchronous = !entry.is_channel && OS_CALL(SYS_fcntl, fd, F_GETFL) & O_DSYNC;
-    entry.name = S_ISSOCK(mode)   ? totals_text("[socket]", PRIORITY_SUMMARY)
+    if (known.name && S_ISREG(mode))
+        STORE(*regular_file_entry(known.name), known.name);
+
+    union descriptor found = {
+        .has_flags = true, .is_examined = true, .fd_plus_one = (unsigned)fd + 1};
+    found.is_channel = !S_ISREG(mode) && !S_ISDIR(mode) && !S_ISBLK(mode);
+    found.is_synchronous =
+        !found.is_channel &&
+        (known.has_flags ? known.is_synchronous : OS_CALL(SYS_fcntl, fd, F_GETFL) & O_DSYNC);
+    found.name = S_ISSOCK(mode)   ? totals_text("[socket]", PRIORITY_SUMMARY)
                  : S_ISFIFO(mode) ? totals_text("[pipe]", PRIORITY_SUMMARY)
-                 : name           ? name
-                                  : look_up_name(fd, is_being_synced || entry.is_synchronous);
-    return entry;
+                 : known.name     ? known.name
+                                  : look_up_name(fd, is_being_synced || found.is_synchronous);
+    return found;
 }
 
-static void store(int fd, union entry entry)
+static void store(int fd, union descriptor descriptor)
 {
-    unsigned slot = (unsigned)fd % TABLE_SIZE;
-    for (unsigned touched = LOAD(slots_touched); touched <= slot;)
-        CAS(slots_touched, &touched, slot + 1);
-    STORE(table[slot], entry.word);
+    unsigned index = (unsigned)fd % DESCRIPTORS_TABLE_SIZE;
+    for (unsigned touched = LOAD(entries_touched); touched <= index;)
+        CAS(entries_touched, &touched, index + 1);
+    STORE(descriptors_table[index], descriptor.word);
 }
 
-struct descriptor descriptors_describe(int fd, bool is_being_synced)
+union descriptor descriptors_describe(int fd, bool is_being_synced)
 {
-    union entry entry = {.word = LOAD(table[(unsigned)fd % TABLE_SIZE])};
-    bool is_known = entry.fd_plus_one == (unsigned)fd + 1;
-    if (!is_known || !entry.is_examined)
-        store(fd, entry = examine(fd, is_known ? entry.name : 0, is_being_synced));
-    if (is_being_synced && has_room_for_name(true) && !has_room_for_name(false) &&
-        entry.name == other_files()) {
-        entry.name = look_up_name(fd, true);
-        store(fd, entry);
+    union descriptor known = descriptors_peek(fd);
+    if (known.fd_plus_one != (unsigned)fd + 1)
+        known.word = 0;
+    if (!known.is_examined)
+        store(fd, known = ask_kernel(fd, known, is_being_synced));
+    if (is_being_synced && known.name && known.name == LOAD(names.other_files) &&
+        has_room_for_name(true)) {
+        known.name = look_up_name(fd, true);
+        store(fd, known);
     }
-    return (struct descriptor){entry.name, entry.is_channel, entry.is_synchronous};
+    return known;
 }
 
-void descriptors_note_open(int fd, const char *path)
+void descriptors_note_open(int fd, dump_ref name, int flags)
 {
-    dump_ref name = path ? totals_text(path, PRIORITY_FIND_ONLY) : 0;
-    store(fd, (union entry){.name = name, .fd_plus_one = (unsigned)fd + 1});
+    name = name == LOAD(names.other_files) ? 0 : name;
+    store(fd, (union descriptor){.name = name,
+                                 .is_synchronous = (flags & O_DSYNC) != 0,
+                                 .has_flags = true,
+                                 .is_examined = name && LOAD(*regular_file_entry(name)) == name,
+                                 .fd_plus_one = (unsigned)fd + 1});
 }
 
 void descriptors_forget(int fd)
 {
-    if (LOAD(table[(unsigned)fd % TABLE_SIZE]))
-        STORE(table[(unsigned)fd % TABLE_SIZE], 0);
+    if (descriptors_peek(fd).word)
+        STORE(descriptors_table[(unsigned)fd % DESCRIPTORS_TABLE_SIZE], 0);
 }
 
 void descriptors_forget_all(void)
 {
-    for (unsigned slot = 0; slot < LOAD(slots_touched); slot++)
-        STORE(table[slot], 0);
+    for (unsigned index = 0; index < LOAD(entries_touched); index++)
+        STORE(descriptors_table[index], 0);
 }
 
 void descriptors_forget_names(void)
 {
-    name_count = 0;
+    memset(&names, 0, sizeof names);
 }

@@ -52,10 +52,16 @@ static dump_ref store_lock(uint64_t place, unsigned max_on_heap)
     return object ?: find_object(DUMP_PLACE_UNKNOWN, PRIORITY_SUMMARY);
 }
 
-dump_ref locks_store_object(uintptr_t address, bool is_lock)
+dump_ref locks_store_object(struct lock_cache *cache, uintptr_t address, bool is_lock)
 {
-    uint64_t place = modules_place_of(address);
-    return is_lock || dump_place_module(place) ? store_lock(place, MAX_IF_CONTENDED) : 0;
+    if (cache->object != address || cache->is_lock != is_lock) {
+        uint64_t place = modules_place_of(address);
+        cache->object = address;
+        cache->is_lock = is_lock;
+        cache->object_record =
+            is_lock || dump_place_module(place) ? store_lock(place, MAX_IF_CONTENDED) : 0;
+    }
+    return cache->object_record;
 }
 
 static bool is_held_further_out(uint32_t index)
@@ -66,7 +72,7 @@ static bool is_held_further_out(uint32_t index)
     return false;
 }
 
-dump_ref locks_store_held(void)
+static dump_ref store_held(void)
 {
     dump_ref chain = 0;
     for (uint32_t i = 0; i < min(local.held.count, LOCAL_MAX_HELD); i++) {
@@ -82,6 +88,18 @@ dump_ref locks_store_held(void)
         chain = record ? dump_ref_of(record) : chain;
     }
     return chain;
+}
+
+dump_ref locks_store_held(struct lock_cache *cache)
+{
+    bool is_same = cache->held.count == local.held.count;
+    for (uint32_t i = 0; is_same && i < local.held.count; i++)
+        is_same = cache->held.locks[i] == local.held.locks[i];
+    if (!is_same) {
+        cache->held = local.held;
+        cache->held_record = store_held();
+    }
+    return cache->held_record;
 }
 
 void locks_forget_all(void)

@@ -42,10 +42,18 @@ static inline void locks_pop(const volatile void *lock)
         locks_pop_out_of_order((uintptr_t)lock);
 }
 
+/* What one thread looked up last. Zeros empty it. */
+struct lock_cache {
+    struct held_locks held;
+    dump_ref held_record, object_record;
+    uintptr_t object;
+    bool is_lock;
+};
+
 /* The DUMP_HELD record for the calling thread's locks. */
-dump_ref locks_store_held(void);
+dump_ref locks_store_held(struct lock_cache *cache);
 
 /* The DUMP_OBJECT record for what is waited on. On the heap, only locks get one. */
-dump_ref locks_store_object(uintptr_t address, bool is_lock);
+dump_ref locks_store_object(struct lock_cache *cache, uintptr_t address, bool is_lock);
 
 void locks_forget_all(void);

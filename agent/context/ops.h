@@ -18,11 +18,11 @@ enum {
 struct ops {
     uint32_t serial; /* of the op begun last; 0 if none has been */
     uint32_t depth;
+    dump_ref labels;
     struct {
         uint32_t serial; /* 0 once it has ended, perhaps on another thread */
         dump_ref name;
     } open[OPS_MAX_OPEN];
-    dump_ref labels;
     uint32_t journal_end, journal_floor; /* entries before the floor belong to older ops too */
     struct journal_entry {
         dump_ref site;

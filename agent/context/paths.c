@@ -1,6 +1,7 @@
 #include "context/paths.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 
 enum {
     SHORT_PATH_FRAMES = 6,
@@ -15,14 +16,16 @@ enum {
 };
 
 struct walk_rate {
-    uint64_t walk_interval_ns, long_call_ns;
+    uint64_t interval_ns;
+    uint64_t long_call_ns; /* a call this long is walked anyway */
 };
 
 static struct walk_rate walk_rate_of(const struct cached_path *cached)
 {
-    if (cached->policy == WALK_SPARINGLY && cached->walks_alike >= WALKS_TO_BE_STEADY)
+    if (cached->policy != WALK_OFTEN && cached->walks_alike >= WALKS_TO_BE_STEADY)
         return (struct walk_rate){20 * MILLISECOND, 2 * MILLISECOND};
-    return (struct walk_rate){500 * MICROSECOND, 200 * MICROSECOND};
+    return (struct walk_rate){
+        cached->policy == WALK_BY_TIME_SPENT ? MILLISECOND : 500 * MICROSECOND, PATHS_LONG_CALL_NS};
 }
 
 static dump_ref store_whole(struct paths *paths, enum priority priority)
@@ -76,14 +79,22 @@ dump_ref paths_shorten(dump_ref path)
 dump_ref paths_walk(struct paths *paths)
 {
     walk_from_here(&paths->walk, paths->bounds);
-    return paths_store(paths, PRIORITY_CALL_DETAIL);
+    const struct walk *walk = &paths->walk;
+    uint64_t hash =
+        XXH3_64bits(walk->places, walk->count * sizeof *walk->places) + walk->reached_root;
+    size_t index = hash % LENGTH(paths->recent);
+    if (paths->recent[index].hash != hash) {
+        paths->recent[index].path = paths_store(paths, PRIORITY_CALL_DETAIL);
+        paths->recent[index].hash = hash;
+    }
+    return paths->recent[index].path;
 }
 
 static dump_ref walk_for(struct paths *paths, struct cached_path *cached)
 {
     dump_ref path = paths_walk(paths);
     cached->walks_alike =
-        path == cached->path ? (uint16_t)min(cached->walks_alike + 1, UINT16_MAX) : 0;
+        path == cached->path ? (uint8_t)min(cached->walks_alike + 1, UINT8_MAX) : 0;
     return path;
 }
 
@@ -92,34 +103,48 @@ dump_ref paths_walk_if_long(struct paths *paths, struct cached_path *cached, uin
     return ns >= walk_rate_of(cached).long_call_ns ? walk_for(paths, cached) : 0;
 }
 
-static bool is_for(const struct cached_path *cached, struct caller caller)
+static struct cached_path *find_or_evict(struct paths *paths, struct caller caller)
 {
-    return cached->caller.address == caller.address && cached->caller.frame == caller.frame;
+    struct cached_path *set = paths_cache_set(paths, caller);
+    for (struct cached_path *cached = set; cached < set + 2; cached++)
+        if (cached_path_is_for(cached, caller))
+            return cached;
+    /* One that is skipping calls is busy, however long ago it was walked. */
+    bool evicts_second = !set[0].calls_to_skip == !set[1].calls_to_skip
+                             ? set[1].last_used < set[0].last_used
+                             : !set[1].calls_to_skip;
+    set[evicts_second] = (struct cached_path){.caller = caller};
+    return &set[evicts_second];
+}
+
+static uint64_t interval_since_last_walk(struct cached_path *cached)
+{
+    uint64_t before = cached->pace_ns;
+    cached->pace_ns = cached->policy == WALK_BY_TIME_SPENT ? 0 : clock_now();
+    return cached->policy == WALK_BY_TIME_SPENT ? before : cached->pace_ns - before;
 }
 
 struct cached_path *paths_look_up(struct paths *paths, struct caller caller,
                                   enum walk_policy policy, bool *walked)
 {
-    size_t index = hash_index(caller.address + (caller.frame << 20), PATH_CACHE_BITS);
-    struct cached_path *cached = &paths->cache[index], *other_way = &paths->cache[index ^ 1];
-    if (!is_for(cached, caller)) {
-        if (is_for(other_way, caller) || other_way->throttle.last_ns < cached->throttle.last_ns)
-            cached = other_way;
-        if (!is_for(cached, caller))
-            *cached = (struct cached_path){.caller = caller, .policy = policy};
-    }
-    *walked = policy == WALK_ALWAYS || cached->calls_to_skip == 0;
-    if (!*walked) {
+    struct cached_path *cached = policy == WALK_ALWAYS ? NULL : paths_find_cached(paths, caller);
+    if (cached) {
         cached->calls_to_skip--;
+        *walked = false;
         return cached;
     }
 
+    cached = find_or_evict(paths, caller);
+    cached->policy = policy;
+    cached->last_used = ++paths->walk_count;
     cached->path = walk_for(paths, cached);
+    cached->request = 0;
     *walked = !paths->walk.was_cut_short;
-    uint32_t max_period = cached->walks < WALKS_BEFORE_SKIPPING ? 1 : MAX_WALK_PERIOD;
+    uint16_t max_period = cached->walks < WALKS_BEFORE_SKIPPING ? 1 : MAX_WALK_PERIOD;
     cached->walks += cached->walks < WALKS_BEFORE_SKIPPING;
-    uint32_t gap = throttle_next_gap(&cached->throttle, &paths->random, clock_now(),
-                                     walk_rate_of(cached).walk_interval_ns, max_period);
-    cached->calls_to_skip = *walked ? gap : 0;
+    uint16_t gap =
+        throttle_next_gap(&cached->period, &paths->random, interval_since_last_walk(cached),
+                          walk_rate_of(cached).interval_ns, max_period);
+    cached->calls_to_skip = policy == WALK_ALWAYS || !*walked ? 0 : gap;
     return cached;
 }

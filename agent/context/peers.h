@@ -1,7 +1,7 @@
 /* Who ended a wait: the holder that released a lock, or the thread that gave a signal.
  *
- * A waiter marks the object as watched. Whoever releases a watched object leaves its call path
- * first, since on a shared CPU the waiter may run before the release returns. */
+ * An object's waiters are counted. Whoever releases one that has any leaves its call path first,
+ * since on a shared CPU the waiter may run before the release returns. */
 #pragma once
 
 #include "base/basics.h"
@@ -9,7 +9,8 @@
 #include <shiftprof_dump.h>
 
 enum {
-    PEERS_BITS = 11
+    PEERS_BITS = 11,
+    PEERS_COUNT_BITS = 16,
 };
 
 struct peer {
@@ -17,24 +18,29 @@ struct peer {
     dump_ref thread; /* 0 for a lock's holder, which would change at every turn */
 };
 
-INTERNAL uintptr_t peers_watched[1 << PEERS_BITS];
+/* Each is an object's address with the number of its waiters in the top bits, or 0. */
+INTERNAL uint64_t peers_waiters[1 << PEERS_BITS];
 
-static inline bool peers_is_watched(const volatile void *object)
+static inline bool peers_entry_is_for(uint64_t entry, uintptr_t object)
 {
-    uintptr_t address = (uintptr_t)object;
-    return __atomic_load_n(&peers_watched[hash_index(address, PEERS_BITS)], __ATOMIC_RELAXED) ==
-           address;
+    return (entry ^ object) << PEERS_COUNT_BITS == 0;
 }
 
-void peers_watch(uintptr_t object);
+static inline bool peers_has_waiters(const volatile void *object)
+{
+    uint64_t *entry = &peers_waiters[hash_index((uintptr_t)object, PEERS_BITS)];
+    return peers_entry_is_for(__atomic_load_n(entry, __ATOMIC_RELAXED), (uintptr_t)object);
+}
+
+void peers_begin_wait(uintptr_t object);
+
+/* Returns who ended the wait, as far as is known. */
+struct peer peers_end_wait(uintptr_t object, uint64_t start_ns, uint64_t ns);
 
 void peers_note_release(uintptr_t object, struct peer peer);
 
 /* For a holder that waited long for the lock, got it at `acquired_ns`, and passes it straight on.
  * The blame for such a convoy stays with the holder that it queued behind. */
 void peers_note_hand_off(uintptr_t object, struct peer peer, uint64_t acquired_ns);
-
-/* For a wait on `object` that has just ended. */
-struct peer peers_find(uintptr_t object, uint64_t start_ns, uint64_t ns);
 
 void peers_forget_all(void);

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 
 enum {
-    MIN_STEP = 16 << 10,
+    MIN_STEP = 8 << 10,
     MAX_STEP = 128 << 10,
     MAX_IMAGES_OF_A_PID = 100000,
 };
@@ -23,8 +23,9 @@ static const uint32_t closed_head = UINT32_MAX;
 
 struct dump_header *dump;
 
+static LARGE char file_path[PATH_MAX];
+
 static struct {
-    char path[PATH_MAX];
     dev_t device;
     ino_t inode;
     uint64_t size;
@@ -67,7 +68,7 @@ static int create_unique(const struct dump_plan *plan, int directory_fd)
 {
     int fd = -EEXIST;
     for (unsigned image = 1; fd == -EEXIST && image <= MAX_IMAGES_OF_A_PID; image++) {
-        struct text path = TEXT_IN(file.path);
+        struct text path = TEXT_IN(file_path);
         text_add(&path, plan->directory);
         text_add(&path, "/");
         const char *name = path.start + path.length;
@@ -100,7 +101,7 @@ static int map_new_file(int fd)
 static int open_again(void)
 {
     struct stat status = {0};
-    int fd = os_open(AT_FDCWD, file.path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
+    int fd = os_open(AT_FDCWD, file_path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
     OS_CALL(SYS_fstat, fd, &status);
     if (status.st_dev == file.device && status.st_ino == file.inode)
         return fd;
@@ -142,7 +143,7 @@ int dump_create(const struct dump_plan *plan, int directory_fd)
     os_close(fd);
     if (error) {
         dump_forget();
-        OS_CALL(SYS_unlinkat, directory_fd, strrchr(file.path, '/') + 1, 0);
+        OS_CALL(SYS_unlinkat, directory_fd, strrchr(file_path, '/') + 1, 0);
         return error;
     }
     dump->version = DUMP_VERSION;

@@ -16,12 +16,15 @@ enum {
 static struct {
     uint64_t bytes; /* of segments and buffers */
     uint64_t serial;
-    struct spinlock lock; /* guards all that follows */
+    struct spinlock lock; /* guards `newest`, the segments and `scratch` */
     struct dump_segment *newest;
+} ring;
+
+static LARGE struct {
     LZ4_stream_t compressor;
     char regrouped[EVENT_BYTES];
     uint64_t block[MAX_BLOCK / DUMP_WORD];
-} ring;
+} scratch;
 
 void ring_start(void)
 {
@@ -58,23 +61,28 @@ void ring_writer_init(struct ring_writer *writer)
 
 void ring_add(struct ring_writer *writer, dump_ref site, uint64_t start_ns, uint64_t ns)
 {
-    struct dump_buffer *buffer = writer->buffer;
-    if (!buffer || !site)
+    /* Busy sites that share a hint must still find their events. */
+    enum {
+        SEARCH_DEPTH = 24
+    };
+    if (ring_add_fast(writer, site, start_ns, ns))
         return;
+    struct dump_buffer *buffer = writer->buffer;
+    uint8_t *hint = ring_hint(writer, site);
     uint32_t count = buffer->count;
-    uint8_t *latest = &writer->latest_event[hash_index(site, 5)];
-    struct dump_event *event = &buffer->events[*latest];
-    if (*latest < count && event->site == site &&
-        start_ns + ns - event->start_ns <= DUMP_EVENT_GRAIN_NS) {
-        event->count++;
-        event->ns += ns;
-    } else if (count < DUMP_BUFFER_EVENTS) {
-        buffer->events[count] = (struct dump_event){site, 1, start_ns, ns};
-        *latest = (uint8_t)count;
-        STORE(buffer->count, count + 1);
-    } else {
-        ADD(dump->events_dropped, 1);
+    for (uint32_t back = 1; back <= min(count, SEARCH_DEPTH); back++) {
+        if (ring_merge(&buffer->events[count - back], site, start_ns, ns)) {
+            *hint = (uint8_t)(count - back);
+            return;
+        }
     }
+    if (count == DUMP_BUFFER_EVENTS) {
+        ADD(dump->events_dropped, 1);
+        return;
+    }
+    buffer->events[count] = (struct dump_event){site, 1, start_ns, ns};
+    *hint = (uint8_t)count;
+    STORE(buffer->count, count + 1);
 }
 
 /* Returns the block's size. Like bytes are put together, as LZ4 only finds runs and repeats. */
@@ -88,10 +96,10 @@ static size_t compress(const struct dump_buffer *buffer, struct dump_block *bloc
         block->first_ns = min(block->first_ns, event->start_ns);
         block->last_ns = max(block->last_ns, event->start_ns + event->ns);
         for (size_t byte = 0; byte < sizeof *event; byte++)
-            ring.regrouped[byte * count + i] = ((const char *)event)[byte];
+            scratch.regrouped[byte * count + i] = ((const char *)event)[byte];
     }
     block->compressed_size = (uint16_t)LZ4_compress_fast_extState(
-        &ring.compressor, ring.regrouped, block->compressed,
+        &scratch.compressor, scratch.regrouped, block->compressed,
         (int)(count * sizeof(struct dump_event)), LZ4_COMPRESSBOUND(EVENT_BYTES), 1);
     size_t size = sizeof *block + block->compressed_size;
     block->hash =
@@ -121,7 +129,7 @@ static struct dump_segment *next_segment(void)
 
 static void append(const struct dump_buffer *buffer)
 {
-    struct dump_block *block = (struct dump_block *)ring.block;
+    struct dump_block *block = (struct dump_block *)scratch.block;
     size_t size = compress(buffer, block);
     struct dump_segment *segment = ring.newest;
     if (!segment || segment->used + size > SEGMENT_ROOM)

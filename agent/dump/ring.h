@@ -4,10 +4,14 @@
 
 #include "dump/file.h"
 
+enum {
+    RING_HINT_BITS = 6
+};
+
 /* A thread's end of the ring. Not re-entrant. */
 struct ring_writer {
-    struct dump_buffer *buffer; /* NULL if the dump keeps no events for this thread */
-    uint8_t latest_event[32];   /* by a hash of the site */
+    struct dump_buffer *buffer;         /* NULL if the dump keeps no events for this thread */
+    uint8_t hints[1 << RING_HINT_BITS]; /* by a hash of a site, where its latest event may be */
 };
 
 /* Readies the ring for a new dump. */
@@ -15,7 +19,32 @@ void ring_start(void);
 
 void ring_writer_init(struct ring_writer *writer);
 
-/* Never slow: an event that finds the buffer full is dropped, and counted. */
+static inline uint8_t *ring_hint(struct ring_writer *writer, dump_ref site)
+{
+    return &writer->hints[hash_index(site, RING_HINT_BITS)];
+}
+
+static inline bool ring_merge(struct dump_event *event, dump_ref site, uint64_t start_ns,
+                              uint64_t ns)
+{
+    if (event->site != site || start_ns + ns - event->start_ns > DUMP_EVENT_GRAIN_NS)
+        return false;
+    event->count++;
+    event->ns += ns;
+    return true;
+}
+
+/* Returns false, and does nothing, unless the time joins the site's latest event. */
+ALWAYS_INLINE bool ring_add_fast(struct ring_writer *writer, dump_ref site, uint64_t start_ns,
+                                 uint64_t ns)
+{
+    struct dump_buffer *buffer = writer->buffer;
+    unsigned hint = *ring_hint(writer, site);
+    return UNLIKELY(!buffer) ||
+           LIKELY(hint < buffer->count && ring_merge(&buffer->events[hint], site, start_ns, ns));
+}
+
+/* Never waits or compresses: an event that finds the buffer full is dropped, and counted. */
 void ring_add(struct ring_writer *writer, dump_ref site, uint64_t start_ns, uint64_t ns);
 
 void ring_flush(struct ring_writer *writer);

@@ -9,16 +9,19 @@ enum {
     INDEX_BITS = 19,
     INDEX_SLOTS = 1 << INDEX_BITS,
     MAX_INDEXED = INDEX_SLOTS / 4 * 3,
-    /* Keys look in this many slots of a small table first, so that a short program touches
-     * a few pages of the index and not one for each key. */
-    FRONT_BITS = 11,
-    FRONT_PROBES = 2,
+    /* A key tries one cache line of a small table, and one of a larger, before the whole index. So
+     * a short program touches a few pages, and not one for each key. */
+    LINE_SLOTS = 8,
+    SMALL_SLOTS = 256,
+    MEDIUM_SLOTS = 4096,
 };
 
+/* A slot has the top half of a key's hash, and then the reference; or 0. */
 static struct index {
+    uint64_t small[SMALL_SLOTS];
     uint64_t bytes, count;
-    dump_ref front[1 << FRONT_BITS];
-    dump_ref slots[INDEX_SLOTS];
+    uint64_t medium[MEDIUM_SLOTS] __attribute__((aligned(64)));
+    uint64_t slots[INDEX_SLOTS];
 } * index_of_keys;
 
 bool totals_start(void)
@@ -43,10 +46,13 @@ void *totals_allocate(size_t size, enum priority priority)
     return record;
 }
 
-static dump_ref *slot_for(uint64_t hash, size_t probe)
+static uint64_t *slot_for(uint64_t hash, size_t probe)
 {
-    if (probe < FRONT_PROBES)
-        return &index_of_keys->front[((hash >> 32) + probe) % LENGTH(index_of_keys->front)];
+    size_t in_lines = hash * LINE_SLOTS + probe % LINE_SLOTS;
+    if (probe < LINE_SLOTS)
+        return &index_of_keys->small[in_lines % SMALL_SLOTS];
+    if (probe < 2 * LINE_SLOTS)
+        return &index_of_keys->medium[in_lines % MEDIUM_SLOTS];
     return &index_of_keys->slots[(hash + probe) % INDEX_SLOTS];
 }
 
@@ -56,8 +62,8 @@ ALWAYS_INLINE void *find(enum dump_tag tag, const void *key, size_t key_size, si
     uint32_t head = dump_head(tag, size), *made = NULL;
     uint64_t hash = XXH3_64bits(key, key_size);
     for (size_t probe = 0;; probe++) {
-        dump_ref *slot = slot_for(hash, probe), ref = LOAD(*slot);
-        if (!ref) {
+        uint64_t *slot = slot_for(hash, probe), entry = LOAD(*slot);
+        if (!entry) {
             if (!made) {
                 if (!(made = totals_allocate(size, priority)))
                     return NULL;
@@ -65,12 +71,13 @@ ALWAYS_INLINE void *find(enum dump_tag tag, const void *key, size_t key_size, si
                 dump_publish(made, tag);
                 ADD(index_of_keys->count, 1);
             }
-            if (CAS(*slot, &ref, dump_ref_of(made)))
+            if (CAS(*slot, &entry, hash >> 32 << 32 | dump_ref_of(made)))
                 return made;
         }
         /* If another thread won with the same key, `made` stays behind as an empty duplicate. */
-        uint32_t *record = dump_at(ref);
-        if (LOAD(*record) == head && memcmp(record + 1, key, key_size) == 0)
+        uint32_t *record = dump_at((dump_ref)entry);
+        if ((entry ^ hash) >> 32 == 0 && LOAD(*record) == head &&
+            memcmp(record + 1, key, key_size) == 0)
             return record;
     }
 }

@@ -22,10 +22,10 @@ struct slot *enter_agent_slowly(uintptr_t frame, enum adoption adoption)
 
     if (!local.slot && adoption == MAY_ADOPT)
         threads_adopt_caller();
-    if (local.slot && local.call_frame) {
-        local_enter_agent(frame);
-        timed_calls_abandon(&local.slot->calls, &local.slot->thread);
-    }
+    if (!local.slot)
+        return NULL;
+    local_enter_agent(frame);
+    timed_calls_abandon(&local.slot->calls, &local.slot->thread);
     return local.slot;
 }
 

@@ -12,17 +12,22 @@ enum adoption {
 
 struct slot *enter_agent_slowly(uintptr_t frame, enum adoption adoption);
 
+/* As enter_agent, but only if nothing is out of the ordinary. */
+ALWAYS_INLINE struct slot *enter_agent_fast(uintptr_t frame)
+{
+    struct slot *slot = local.slot;
+    if (UNLIKELY(!slot || local.call_frame | local.agent_frame | local.has_vforked ||
+                 !process_is_recording()))
+        return NULL;
+    local_enter_agent(frame);
+    return slot;
+}
+
 /* For a wrapper whose frame is `frame`. Returns NULL if the call is not to be recorded; otherwise
  * local_leave_agent must follow. */
 ALWAYS_INLINE struct slot *enter_agent(uintptr_t frame, enum adoption adoption)
 {
-    struct slot *slot = local.slot;
-    if (UNLIKELY(!slot || local.call_frame || local.agent_frame || local.has_vforked ||
-                 !process_is_recording()) &&
-        !(slot = enter_agent_slowly(frame, adoption)))
-        return NULL;
-    local_enter_agent(frame);
-    return slot;
+    return enter_agent_fast(frame) ?: enter_agent_slowly(frame, adoption);
 }
 
 /* For a longjmp out of a signal handler that interrupted a wrapper. */

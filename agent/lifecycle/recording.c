@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/os.h"
 #include "base/text.h"
+#include "context/call_names.h"
 #include "context/descriptors.h"
 #include "context/locks.h"
 #include "context/peers.h"
@@ -113,6 +114,7 @@ static void restart_in_child(void)
 
     uint64_t mask = os_block_signals();
     dump_forget();
+    call_names_forget_all();
     descriptors_forget_all();
     descriptors_forget_names();
     locks_forget_all();
@@ -203,6 +205,8 @@ static void prepare_hooks(void)
         lasting_flags |= DUMP_NO_UNWINDER;
     if (!allocator_is_interposed())
         lasting_flags |= DUMP_OWN_ALLOCATOR;
+    if (settings.wrapped_states && run_counter_is_reliable())
+        clock_allow_interpolation();
     threads_start();
     if (settings.hz) {
         sampler_start(settings.hz);

@@ -21,7 +21,7 @@ enum slot_use {
     SLOT_RECORDING
 };
 
-static struct {
+static LARGE struct {
     unsigned count;
     uint8_t use[MAX_THREADS];
     struct slot *memory[MAX_THREADS];

@@ -171,6 +171,13 @@ void threads_give_up_sigprof(void)
     sigprof_uninstall();
 }
 
+void threads_avoid_counter(void)
+{
+    clock_avoid_counter();
+    if (local.slot)
+        local.slot->thread.clock = (struct fast_clock){0};
+}
+
 void threads_rename(pthread_t which, const char *name)
 {
     FOR_EACH_SLOT (slot) {

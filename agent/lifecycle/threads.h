@@ -26,4 +26,7 @@ void threads_stop_sampling(void);
 /* Stops it for a program that is about to set SIGPROF's handler past the wrappers. */
 void threads_give_up_sigprof(void);
 
+/* For a calling thread that is about to forbid itself the time stamp counter. */
+void threads_avoid_counter(void);
+
 void threads_rename(pthread_t which, const char *name);

@@ -8,8 +8,9 @@
 enum {
     MAX_PROBE_PERIOD = 1 << 14,
     MAX_WALK_PERIOD = 256,
-    /* A busy thread's first walks come sooner, so that a short run has enough of them. */
-    BUSY_PROBE_PERIOD = 32,
+    /* Where the allocator is busy enough to matter, the first walks come sooner, so that a short
+     * run has enough of them. */
+    BUSY_PROBE_PERIOD = 256,
     EARLY_WALKS = 400,
     EARLY_WALK_FACTOR = 16,
 };
@@ -66,10 +67,13 @@ struct probe allocator_begin_probe(struct allocator *allocator, struct thread *t
                                    enum call call, uintptr_t frame, size_t size, bool is_free)
 {
     struct allocator_stream *stream = &allocator->streams[is_free];
-    uint64_t count = count_so_far(allocator, &local, is_free) + 1, now_ns = clock_now();
+    uint64_t count = count_so_far(allocator, &local, is_free) + 1,
+             now_ns = fast_clock_now(&thread->clock);
     struct probe probe = {.calls = count - stream->count_at_last_probe};
-    uint32_t gap = throttle_next_gap(&stream->probe_throttle, &thread->paths.random, now_ns,
-                                     probe_interval_ns, MAX_PROBE_PERIOD);
+    uint16_t gap =
+        throttle_next_gap(&stream->probe_period, &thread->paths.random,
+                          now_ns - stream->last_probe_ns, probe_interval_ns, MAX_PROBE_PERIOD);
+    stream->last_probe_ns = now_ns;
     stream->count_at_last_probe = count;
     stream->count_at_next_probe = count + gap;
     local.calls_to_probe[is_free] = gap;
@@ -80,24 +84,27 @@ struct probe allocator_begin_probe(struct allocator *allocator, struct thread *t
         allocator_copy_totals(allocator, thread, &local);
         stream->count_at_last_walk = count;
         bool is_early =
-            stream->probe_throttle.period >= BUSY_PROBE_PERIOD && stream->walks < EARLY_WALKS;
-        stream->walks += is_early;
-        uint64_t interval_ns = walk_interval_ns / (is_early ? EARLY_WALK_FACTOR : 1);
-        stream->probes_to_skip = throttle_next_gap(&stream->walk_throttle, &thread->paths.random,
-                                                   now_ns, interval_ns, MAX_WALK_PERIOD);
+            stream->probe_period >= BUSY_PROBE_PERIOD && stream->early_walks < EARLY_WALKS;
+        stream->early_walks += is_early;
+        stream->probes_to_skip = throttle_next_gap(
+            &stream->walk_period, &thread->paths.random, now_ns - stream->last_walk_ns,
+            walk_interval_ns / (is_early ? EARLY_WALK_FACTOR : 1), MAX_WALK_PERIOD);
+        stream->last_walk_ns = now_ns;
     }
     local.call_frame = frame;
-    probe.start_ns = clock_now();
+    probe.start_ns = fast_clock_now(&thread->clock);
     local_leave_agent();
     return probe;
 }
 
 void allocator_end_probe(struct thread *thread, struct probe probe)
 {
-    uint64_t ns = clock_now() - probe.start_ns;
+    local_enter_agent(local.call_frame);
+    uint64_t ns = max(fast_clock_now(&thread->clock), probe.start_ns) - probe.start_ns;
     if (ns >= slow_call_ns && process_is_recording())
         thread->record->slow_allocator_ns += ns * probe.calls;
     allocator_leave_fast();
+    local_leave_agent();
 }
 
 /* By trying it. Comparing addresses would not do: an executable may have a PLT stub for malloc. */

@@ -12,8 +12,9 @@
 struct allocator_stream {
     uint64_t count_at_next_probe;
     uint64_t count_at_last_probe, count_at_last_walk;
-    uint32_t probes_to_skip, walks;
-    struct throttle probe_throttle, walk_throttle;
+    uint64_t last_probe_ns, last_walk_ns;
+    uint16_t probe_period, walk_period, probes_to_skip;
+    uint16_t early_walks;
 };
 
 /* One thread's. */

@@ -1,13 +1,11 @@
 #include "record/sites.h"
 
-#include "context/locks.h"
-
 struct dump_site_key sites_key(struct thread *thread, enum state state, dump_ref path)
 {
     return (struct dump_site_key){
         .thread = dump_ref_of(thread->record),
         .stack = path,
-        .held = local.held.count ? locks_store_held() : 0,
+        .held = local.held.count ? locks_store_held(&thread->locks) : 0,
         .labels = thread->ops.labels,
         .op = ops_current(&thread->ops),
         .state = (uint16_t)state,
@@ -41,7 +39,6 @@ struct dump_calls *sites_find_calls(const struct dump_calls_key *key)
     struct dump_calls_key summary = {.site = summarise(&key->site), .call = key->call};
     return totals_find(DUMP_CALLS, &summary, sizeof summary, sizeof *site, PRIORITY_SUMMARY);
 }
-
 void sites_note(struct thread *thread, const void *site, enum state state, uint64_t start_ns,
                 uint64_t ns)
 {
@@ -51,6 +48,6 @@ void sites_note(struct thread *thread, const void *site, enum state state, uint6
         return;
     }
     ring_add(&thread->ring, dump_ref_of(site), start_ns, ns);
-    if (thread->ops.serial)
+    if (thread->ops.depth)
         ops_note(&thread->ops, dump_ref_of(site), ns);
 }

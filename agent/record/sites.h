@@ -7,6 +7,12 @@
 /* With the thread's present locks, labels and op. */
 struct dump_site_key sites_key(struct thread *thread, enum state state, dump_ref path);
 
+/* Whether it has none of those. */
+static inline bool sites_key_is_plain(const struct thread *thread)
+{
+    return !(local.held.count | thread->ops.labels | thread->ops.depth);
+}
+
 /* Each returns NULL if the dump has no room. */
 struct dump_samples *sites_find_samples(const struct dump_site_key *key);
 struct dump_calls *sites_find_calls(const struct dump_calls_key *key);

@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "dump/totals.h"
+#include "state/process.h"
 
 #include <string.h>
 #include <sys/prctl.h>
@@ -38,9 +39,14 @@ static uint64_t read_runqueue_ns(const struct thread *thread, bool is_caller)
 {
     char path_buffer[64], figures[64];
     struct text path = TEXT_IN(path_buffer);
-    text_add(&path, is_caller ? "/proc/thread-self" : "/proc/self/task/");
-    if (!is_caller)
+    if (thread->tid == process.pid) {
+        text_add(&path, "/proc/self"); /* the same file, by a shorter look-up */
+    } else if (is_caller) {
+        text_add(&path, "/proc/thread-self");
+    } else {
+        text_add(&path, "/proc/self/task/");
         text_add_number(&path, (uint64_t)thread->tid);
+    }
     text_add(&path, "/schedstat");
     os_read_file(path.start, figures, sizeof figures);
 
@@ -64,6 +70,7 @@ bool thread_open(struct thread *thread, void *routine, struct stack_bounds bound
         ring_writer_init(&thread->ring);
     thread->tid = (int)OS_CALL(SYS_gettid);
     thread->timed_ns = 0;
+    thread->clock = (struct fast_clock){0};
     thread->paths.bounds = bounds;
     thread->paths.random += clock_now();
     ops_begin_thread(&thread->ops);

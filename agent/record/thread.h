@@ -1,6 +1,8 @@
 /* A thread as the dump knows it: its record, and what its sites are keyed by and written with. */
 #pragma once
 
+#include "base/clock.h"
+#include "context/locks.h"
 #include "context/ops.h"
 #include "context/paths.h"
 #include "dump/ring.h"
@@ -13,15 +15,17 @@ enum {
 struct thread {
     struct dump_thread *record;
     uint64_t timed_ns; /* in all of its timed calls */
+    struct fast_clock clock;
     struct ring_writer ring;
+    struct lock_cache locks;
     int tid;
     uint64_t cpu_offset_ns, runqueue_offset_ns; /* the record's figures less the kernel's */
     struct spare_record {
         void *routine;
         struct dump_thread *record;
     } spare_records[THREAD_SPARE_RECORDS];
-    struct paths paths;
     struct ops ops;
+    struct paths paths;
 };
 
 /* Gives the calling thread a record, or returns false. `routine` is its start routine, or NULL.

@@ -2,10 +2,8 @@
 
 #include "base/clock.h"
 #include "context/call_names.h"
-#include "context/descriptors.h"
 #include "context/locks.h"
 #include "context/peers.h"
-#include "record/sites.h"
 #include "state/process.h"
 
 #include <string.h>
@@ -29,7 +27,9 @@ static struct dump_calls *find_site(dump_ref *latest, const struct dump_calls_ke
 
 static enum walk_policy walk_policy_for(enum state state)
 {
-    return state == STATE_FSYNC ? WALK_ALWAYS : state == STATE_LOCK ? WALK_OFTEN : WALK_SPARINGLY;
+    return state == STATE_FSYNC  ? WALK_ALWAYS
+           : state == STATE_LOCK ? WALK_OFTEN
+                                 : WALK_BY_TIME_SPENT;
 }
 
 uint64_t timed_calls_begin(struct timed_calls *calls, struct thread *thread,
@@ -37,10 +37,10 @@ uint64_t timed_calls_begin(struct timed_calls *calls, struct thread *thread,
                            const volatile void *object)
 {
     enum state state = request.state;
-    struct descriptor descriptor = {0};
+    union descriptor descriptor = {.word = 0};
     if (request.fd >= 0)
         descriptor = descriptors_describe(request.fd, state == STATE_FSYNC);
-    if (request.writes && descriptor.is_synchronous && process_wraps(STATE_FSYNC))
+    if (descriptor.is_synchronous && request.writes && process_wraps(STATE_FSYNC))
         state = STATE_FSYNC;
     if (!process_wraps(state)) {
         local_leave_agent();
@@ -49,90 +49,99 @@ uint64_t timed_calls_begin(struct timed_calls *calls, struct thread *thread,
 
     calls->object = (uintptr_t)object;
     if (object)
-        peers_watch(calls->object);
+        peers_begin_wait(calls->object);
     ring_make_room(&thread->ring);
-    calls->cached =
+    struct cached_path *cached =
         paths_look_up(&thread->paths, caller, walk_policy_for(state), &calls->was_walked);
-    calls->key = (struct dump_calls_key){
-        .site = sites_key(thread, state, calls->cached->path),
+    struct dump_calls_key key = {
+        .site = sites_key(thread, state, cached->path),
         .call = call_names_store(request.call),
         .file = descriptor.name,
-        .object = object ? locks_store_object(calls->object, state == STATE_LOCK) : 0,
+        .object =
+            object ? locks_store_object(&thread->locks, calls->object, state == STATE_LOCK) : 0,
     };
-    calls->key.site.on_channel = descriptor.is_channel;
-    calls->site = find_site(&calls->cached->site, &calls->key);
+    key.site.on_channel = descriptor.is_channel;
+    bool may_repeat = find_site(&cached->site, &key) && !object && sites_key_is_plain(thread) &&
+                      (request.fd < 0 || descriptor.is_examined);
+    cached->request = may_repeat ? request.word : 0;
+    cached->descriptor = timed_calls_fingerprint(descriptor, request.fd);
 
-    calls->cpu_ns = 0;
-    calls->serial = ++calls->last_serial;
-    thread->record->waiting_site = dump_ref_of(calls->site);
-    thread->record->waiting_state = state;
-    calls->start_ns = clock_now();
-    STORE(thread->record->waiting_since_ns, calls->start_ns);
-    local.call_frame = caller.frame;
+    uint64_t start_ns = fast_clock_now(&thread->clock);
+    calls->is_plain = false;
+    timed_calls_open(calls, thread, cached, state, caller.frame, start_ns);
     local_leave_agent();
-    return calls->serial;
+    return start_ns;
 }
 
-static void add_up(struct timed_calls *calls, struct thread *thread, uint64_t end_ns)
+static struct peer end_wait(struct timed_calls *calls, enum state state, uint64_t ns,
+                            bool was_woken)
 {
-    struct dump_calls *site = calls->site;
-    uint64_t ns = end_ns - calls->start_ns;
-    thread->record->seen_ns = end_ns;
-    if (site) {
-        site->ns += ns;
-        site->count++;
-        site->walked += calls->was_walked;
-        site->cpu_ns += calls->cpu_ns;
-    }
-    STORE(thread->record->waiting_since_ns, 0);
-    sites_note(thread, site, calls->key.site.state, calls->start_ns, ns);
-    thread->timed_ns += ns;
-    calls->serial = 0;
-}
-
-/* Some of a site's key is known only at the end. Returns whether that changed it. */
-static bool complete_key(struct timed_calls *calls, struct thread *thread, uint64_t ns,
-                         bool was_woken, const char *path)
-{
-    struct dump_calls_key *key = &calls->key;
-    dump_ref first_path = key->site.stack;
-    if (calls->object && was_woken) {
-        struct peer peer = peers_find(calls->object, calls->start_ns, ns);
-        key->peer_stack = peer.path;
-        key->peer_thread = peer.thread;
-    }
-    if (key->site.state == STATE_LOCK && was_woken && ns >= long_wait_ns) {
+    struct peer peer = peers_end_wait(calls->object, calls->start_ns, ns);
+    if (state == STATE_LOCK && was_woken && ns >= long_wait_ns) {
         calls->long_awaited_lock = calls->object;
         calls->acquired_ns = calls->start_ns + ns;
         calls->awaited_ns = ns;
     }
-    if (path)
-        key->file = descriptors_store_name(path, false);
-    dump_ref own_path =
-        calls->was_walked ? 0 : paths_walk_if_long(&thread->paths, calls->cached, ns);
-    if (own_path) {
-        key->site.stack = own_path;
-        calls->was_walked = true;
-    }
-    return key->peer_stack || path || key->site.stack != first_path;
+    return was_woken ? peer : (struct peer){0};
 }
 
-void timed_calls_end(struct timed_calls *calls, struct thread *thread, bool was_woken,
-                     const char *path)
+/* Some of a site's key is known only at the end of the call. */
+static struct dump_calls *complete_site(struct timed_calls *calls, struct dump_calls *site,
+                                        struct peer peer, const char *path, dump_ref own_path)
 {
-    uint64_t end_ns = clock_now();
+    struct cached_path *cached = calls->cached;
+    struct dump_calls_key key = site->key;
+    key.peer_stack = peer.path;
+    key.peer_thread = peer.thread;
+    key.site.stack = own_path ?: key.site.stack;
+    if (path) {
+        const struct dump_calls *latest = dump_at(cached->final_site);
+        key.file = descriptors_store_name(path, cached->final_site ? latest->key.file : 0);
+    }
+    return find_site(&cached->final_site, &key);
+}
+
+/* Returns the call's site, or NULL. An abandoned call's stack is gone, so it may not be walked. */
+static struct dump_calls *end(struct timed_calls *calls, struct thread *thread, bool was_woken,
+                              const char *path, bool may_walk)
+{
+    uint64_t start_ns = calls->start_ns,
+             ns = max(fast_clock_now(&thread->clock), start_ns) - start_ns;
+    enum state state = thread->record->waiting_state;
+    struct peer peer = calls->object ? end_wait(calls, state, ns, was_woken) : (struct peer){0};
+    dump_ref own_path =
+        may_walk && !calls->was_walked ? paths_walk_if_long(&thread->paths, calls->cached, ns) : 0;
+    struct dump_calls *site = calls->cached->site ? dump_at(calls->cached->site) : NULL;
+    if (site && (peer.path || path || own_path))
+        site = complete_site(calls, site, peer, path, own_path);
+    if (site) {
+        site->walked += calls->was_walked || own_path;
+        site->cpu_ns += calls->cpu_ns;
+    }
+    timed_calls_close(calls, thread, site, ns);
+    sites_note(thread, site, state, start_ns, ns);
+    calls->was_walked = false;
+    calls->cpu_ns = calls->object = 0;
+    return site;
+}
+
+dump_ref timed_calls_end(struct timed_calls *calls, struct thread *thread, bool was_woken,
+                         const char *path)
+{
     local_enter_agent(local.call_frame);
-    if (complete_key(calls, thread, end_ns - calls->start_ns, was_woken, path))
-        calls->site = find_site(&calls->cached->final_site, &calls->key);
-    add_up(calls, thread, end_ns);
-    local.call_frame = 0;
+    bool may_hold_lock = calls->object;
+    const struct dump_calls *site = end(calls, thread, was_woken, path, true);
+    /* Others may be waiting for that lock, so such calls make room only as they begin. */
+    if (!may_hold_lock)
+        ring_make_room(&thread->ring);
     local_leave_agent();
+    return site ? site->key.file : 0;
 }
 
 void timed_calls_abandon(struct timed_calls *calls, struct thread *thread)
 {
-    if (calls->serial)
-        add_up(calls, thread, clock_now());
+    if (calls->start_ns)
+        end(calls, thread, false, NULL, false);
     local.call_frame = 0;
 }
 
@@ -148,8 +157,9 @@ void timed_calls_note_release(struct timed_calls *calls, struct thread *thread, 
                               struct caller caller, bool is_lock)
 {
     bool walked, hands_off = is_handing_off(calls, object);
-    struct peer peer = {paths_look_up(&thread->paths, caller, WALK_SPARINGLY, &walked)->path,
-                        is_lock ? 0 : dump_ref_of(thread->record)};
+    const struct cached_path *cached =
+        paths_look_up(&thread->paths, caller, WALK_BY_CLOCK, &walked);
+    struct peer peer = {cached->path, is_lock ? 0 : dump_ref_of(thread->record)};
     if (hands_off)
         peers_note_hand_off(object, peer, calls->acquired_ns);
     else

@@ -45,6 +45,8 @@ void binaries_find_path(struct text *path, const char *loader_name, uintptr_t ad
 {
     if (address == getauxval(AT_SYSINFO_EHDR))
         text_add(path, "[vdso]");
+    else if (!loader_name[0] && getauxval(AT_BASE)) /* unless the loader was run as the program */
+        path->length = os_read_link("/proc/self/exe", path->start, path->size);
     else if (loader_name[0] != '/')
         find_path_in_maps(path, address);
     if (!path->length)

@@ -1,5 +1,6 @@
 #include "run/cpus.h"
 
+#include "base/hash.h"
 #include "base/os.h"
 #include "base/text.h"
 
@@ -40,10 +41,9 @@ static uint64_t by_quota_in(struct text directory, bool is_version_2)
     return quota && period ? quota * 1000 / period : unlimited;
 }
 
-static uint64_t by_cgroups(void)
+static uint64_t by_cgroups(const char *groups)
 {
-    char groups[2048] = "\n", path_buffer[PATH_MAX];
-    os_read_file("/proc/self/cgroup", groups + 1, sizeof groups - 1);
+    char path_buffer[PATH_MAX];
     const char *line = strstr(groups, ":cpu,") ?: strstr(groups, ":cpu:");
     bool is_version_2 = !line;
     const char *group =
@@ -64,7 +64,14 @@ static uint64_t by_cgroups(void)
     return least;
 }
 
-uint32_t cpus_allowed_in_thousandths(void)
+uint32_t cpus_allowed_in_thousandths(uint64_t *cache) /* NOLINT: the atomic store changes it */
 {
-    return (uint32_t)min(by_affinity(), by_cgroups());
+    char groups[2048] = "\n";
+    size_t length = os_read_file("/proc/self/cgroup", groups + 1, sizeof groups - 1);
+    uint64_t key = (uint32_t)XXH3_64bits(groups, length + 1) | 1, known = LOAD(*cache);
+    if (known >> 32 != key) {
+        known = key << 32 | min(by_cgroups(groups), unlimited);
+        STORE(*cache, known);
+    }
+    return (uint32_t)min(by_affinity(), (uint32_t)known);
 }

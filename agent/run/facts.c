@@ -3,7 +3,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "dump/totals.h"
-#include "run/cpus.h"
+#include "run/run.h"
 
 #include <gnu/libc-version.h>
 #include <limits.h>
@@ -14,7 +14,8 @@ enum {
     MAX_ARGUMENT_BYTES = 4096
 };
 
-static char facts_buffer[16 << 10], program_name[48];
+static LARGE char facts_buffer[16 << 10];
+static char program_name[48];
 static struct text facts;
 static uint32_t milli_cpus;
 
@@ -72,7 +73,10 @@ static void add_machine(void)
     add_fact("kernel", names.release);
     add_fact("architecture", names.machine);
     add_fact("glibc", gnu_get_libc_version());
+}
 
+static void add_processor(void)
+{
     char processors[512];
     os_read_file("/proc/cpuinfo", processors, sizeof processors);
     const char *model = strstr(processors, "model name\t: ");
@@ -98,9 +102,10 @@ void facts_gather(const struct settings *settings, int argc, char **argv)
     add_fact("labels", settings->labels);
     add_number_fact("size", settings->size);
     add_machine();
+    if (run_is_first_process(settings)) /* it is slow to read, and reports take it from the first */
+        add_processor();
     add_program(argc, argv);
     add_environment();
-    milli_cpus = cpus_allowed_in_thousandths();
 }
 
 const char *facts_program_name(void)
@@ -110,7 +115,7 @@ const char *facts_program_name(void)
 
 void facts_write(void)
 {
-    dump->milli_cpus = milli_cpus;
+    dump->milli_cpus = milli_cpus = milli_cpus ?: run_allowed_milli_cpus();
     struct dump_text *record =
         totals_allocate(sizeof *record + facts.length + 1, PRIORITY_ESSENTIAL);
     if (record) {

@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "dump/file.h"
+#include "run/cpus.h"
 #include "run/environment.h"
 #include "run/message.h"
 
@@ -22,12 +23,12 @@ enum {
 
 static struct {
     uint64_t id, out_hash;
-    char directory[PATH_MAX];
     bool started_here;
     bool may_print; /* only the first process does: a later one's output may be captured */
     struct run_file *file;
-    char variable[PATH_MAX + 64];
 } run;
+
+static LARGE char directory[PATH_MAX], variable_entry[PATH_MAX + 64];
 
 /* Returns the directory, or NULL unless SHIFTPROF_RUN names a run that is ours to join. */
 static const char *parse_inherited(const struct settings *settings, uint64_t *id)
@@ -46,15 +47,22 @@ bool run_is_inherited(const struct settings *settings)
     return parse_inherited(settings, &id);
 }
 
+bool run_is_first_process(const struct settings *settings)
+{
+    uint64_t id;
+    const char *inherited = parse_inherited(settings, &id);
+    return !inherited || inherited[-1] == ':';
+}
+
 static void write_variable(uint64_t id)
 {
-    struct text variable = TEXT_IN(run.variable);
+    struct text variable = TEXT_IN(variable_entry);
     text_add(&variable, RUN_VARIABLE "=");
     text_add_digits(&variable, id, 16, ID_DIGITS);
     text_add(&variable, ":");
     text_add_digits(&variable, run.out_hash, 16, ID_DIGITS);
     text_add(&variable, "+");
-    text_add(&variable, run.directory);
+    text_add(&variable, directory);
 }
 
 void run_close_to_descendants(void)
@@ -62,7 +70,7 @@ void run_close_to_descendants(void)
     if (!run.id)
         return;
     write_variable(0);
-    environment_replace(run.variable);
+    environment_replace(variable_entry);
 }
 
 /* As 20261225T113000Z. localtime() would read files, and fix the program's time zone early. */
@@ -88,10 +96,10 @@ static void add_time(struct text *text)
 
 static void choose_directory(const char *out, const char *program)
 {
-    struct text path = TEXT_IN(run.directory);
+    struct text path = TEXT_IN(directory);
     if (!out || out[0] != '/') {
-        OS_CALL(SYS_getcwd, run.directory, sizeof run.directory);
-        path.length = strlen(run.directory);
+        OS_CALL(SYS_getcwd, directory, sizeof directory);
+        path.length = strlen(directory);
         text_add(&path, path.length == 1 ? "" : "/");
     }
     if (out) {
@@ -104,34 +112,34 @@ static void choose_directory(const char *out, const char *program)
         text_add(&path, "-");
         text_add_number(&path, (uint64_t)OS_CALL(SYS_getpid));
     }
-    while (path.length > 1 && run.directory[path.length - 1] == '/')
-        run.directory[--path.length] = '\0';
+    while (path.length > 1 && directory[path.length - 1] == '/')
+        directory[--path.length] = '\0';
 }
 
 static int make_directories(void)
 {
-    long result = OS_CALL(SYS_mkdirat, AT_FDCWD, run.directory, 0700);
+    long result = OS_CALL(SYS_mkdirat, AT_FDCWD, directory, 0700);
     if (result == -ENOENT) {
-        for (char *slash = run.directory; (slash = strchr(slash + 1, '/'));) {
+        for (char *slash = directory; (slash = strchr(slash + 1, '/'));) {
             *slash = '\0';
-            OS_CALL(SYS_mkdirat, AT_FDCWD, run.directory, 0700);
+            OS_CALL(SYS_mkdirat, AT_FDCWD, directory, 0700);
             *slash = '/';
         }
-        result = OS_CALL(SYS_mkdirat, AT_FDCWD, run.directory, 0700);
+        result = OS_CALL(SYS_mkdirat, AT_FDCWD, directory, 0700);
     }
     return result == -EEXIST ? 0 : (int)result;
 }
 
 int run_open_directory(void)
 {
-    int fd = os_open(AT_FDCWD, run.directory, O_PATH | O_NOFOLLOW);
+    int fd = os_open(AT_FDCWD, directory, O_PATH | O_NOFOLLOW);
     struct stat status = {0};
     if (fd < 0 || OS_CALL(SYS_fstat, fd, &status) != 0 || S_ISDIR(status.st_mode))
         return fd;
     os_close(fd);
     if (S_ISLNK(status.st_mode) && status.st_uid != OS_CALL(SYS_geteuid) && status.st_uid != 0)
         return -EMLINK;
-    return os_open(AT_FDCWD, run.directory, O_PATH | O_DIRECTORY);
+    return os_open(AT_FDCWD, directory, O_PATH | O_DIRECTORY);
 }
 
 static int map_run_file(int directory_fd)
@@ -180,8 +188,7 @@ int run_create_dump(const struct settings *settings, const char *program, int pi
 
     int directory_fd = run_open_directory();
     int error = directory_fd < 0 ? directory_fd : run.file ? 0 : map_run_file(directory_fd);
-    struct dump_plan plan = {run.directory, name.start, settings->size, settings->run_size,
-                             run.file};
+    struct dump_plan plan = {directory, name.start, settings->size, settings->run_size, run.file};
     if (!error && (error = dump_create(&plan, directory_fd)) == 0)
         dump->run_id = run.id;
     os_close(directory_fd);
@@ -210,7 +217,7 @@ static void print_failure(int error)
     else if (error == EFBIG)
         message_print("not recording: the limit on file size (ulimit -f) is under 128K", NULL);
     else
-        message_print("not recording: cannot write to ", run.directory, ": ", explain(error),
+        message_print("not recording: cannot write to ", directory, ": ", explain(error),
                       ". Set SHIFTPROF_OUT to another place.", NULL);
 }
 
@@ -234,24 +241,24 @@ void run_report_instrumented(const char *program, const char *tool)
 bool run_join(const struct settings *settings, const char *program, int argc, char **argv)
 {
     run.out_hash = run_out_hash(settings->out);
+    run.may_print = run_is_first_process(settings);
     const char *inherited = parse_inherited(settings, &run.id);
     if (inherited) {
-        struct text directory = TEXT_IN(run.directory);
-        text_add(&directory, inherited);
-        run.may_print = inherited[-1] == ':';
+        struct text path = TEXT_IN(directory);
+        text_add(&path, inherited);
         if (run.may_print) {
             write_variable(run.id);
-            environment_replace(run.variable);
+            environment_replace(variable_entry);
         }
         return run.id != 0;
     }
 
-    run.started_here = run.may_print = true;
+    run.started_here = true;
     OS_CALL(SYS_getrandom, &run.id, sizeof run.id, GRND_NONBLOCK);
     run.id = (run.id ^ os_clock(CLOCK_REALTIME)) | 1;
     choose_directory(settings->out, program);
     write_variable(run.id);
-    environment_add(run.variable, argc, argv);
+    environment_add(variable_entry, argc, argv);
     int error = make_directories();
     if (error)
         run_report_failure(error);
@@ -262,7 +269,19 @@ void run_announce(void)
 {
     struct winsize size;
     if (run.started_here && OS_CALL(SYS_ioctl, STDERR_FILENO, TIOCGWINSZ, &size) == 0)
-        message_print("recording to ", run.directory, NULL);
+        message_print("recording to ", directory, NULL);
+}
+
+uint32_t run_allowed_milli_cpus(void)
+{
+    return cpus_allowed_in_thousandths(&run.file->cpu_quota);
+}
+
+bool run_counter_is_reliable(void)
+{
+    if (!LOAD(run.file->clock_source))
+        STORE(run.file->clock_source, clock_counter_is_reliable() ? 1 : 2);
+    return LOAD(run.file->clock_source) == 1;
 }
 
 enum dump_phase run_phase(void)

@@ -9,6 +9,9 @@
 /* Whether an ancestor, or the collector, has started the run. */
 bool run_is_inherited(const struct settings *settings);
 
+/* Whether no ancestor in the run has loaded the agent. */
+bool run_is_first_process(const struct settings *settings);
+
 /* Joins that run, or starts one. Returns false, having said why, if there is none to record. */
 bool run_join(const struct settings *settings, const char *program, int argc, char **argv);
 
@@ -28,6 +31,10 @@ void run_close_to_descendants(void);
 
 /* Opens the run directory. Returns a descriptor or -errno. */
 int run_open_directory(void);
+
+/* These ask the kernel only what no other process of the run has. They need the dump. */
+uint32_t run_allowed_milli_cpus(void);
+bool run_counter_is_reliable(void);
 
 enum dump_phase run_phase(void);
 void run_mark_region(bool inside);

@@ -175,8 +175,8 @@ static void take_sample(void *context)
     walk_interrupted(&thread->paths.walk, context, thread->paths.bounds);
     if (local.call_frame && wrapped_call_was_left(thread, context))
         timed_calls_abandon(sampler->calls, thread);
-    if (sampler->calls->serial)
-        sampler->calls->cpu_ns += weight_ns;
+    if (sampler->calls->start_ns)
+        timed_calls_add_cpu(sampler->calls, weight_ns);
     else
         add_sample(thread, now_ns, weight_ns);
 

@@ -29,7 +29,8 @@ struct index_entry {
 struct evaluation {
     const struct module *module;
     const struct index_entry *entry;
-    uintptr_t pc;
+    uintptr_t pc, stack_limit;
+    struct readable_range range; /* of the latest read */
     bool has_fde;
     unsigned reads, stack_reads;
     uintptr_t stack_addresses[MAX_STACK_READS];
@@ -47,11 +48,20 @@ static uintptr_t origin_of(uintptr_t value)
     return ((value - symbolic_zone + (1ULL << (ORIGIN_SHIFT - 1))) >> ORIGIN_SHIFT) - 1;
 }
 
+/* libunwind reads byte by byte, and nearly always in the segment of the read before. */
+static bool can_read(struct evaluation *evaluation, uintptr_t address)
+{
+    if (address - evaluation->range.start >= evaluation->range.size)
+        evaluation->range = module_range_at(evaluation->module, address);
+    return evaluation->range.size;
+}
+
 static int read_memory(UNUSED struct unw_space *space, uintptr_t address, uintptr_t *value,
                        int write, void *argument)
 {
     struct evaluation *evaluation = argument;
-    if (write || ++evaluation->reads > MAX_READS || scratch_stack_is_nearly_full())
+    if (write || ++evaluation->reads > MAX_READS ||
+        (uintptr_t)__builtin_frame_address(0) < evaluation->stack_limit)
         return -UNW_EINVAL;
     if (address >= symbolic_zone) {
         unsigned read = 0;
@@ -64,10 +74,11 @@ static int read_memory(UNUSED struct unw_space *space, uintptr_t address, uintpt
         *value = value_from(FIRST_READ + read);
         return 0;
     }
-    if (!module_holds(evaluation->module, address))
+    if (!can_read(evaluation, address))
         return -UNW_EINVAL;
     memcpy(value, (const void *)address, sizeof *value);
-    *value = signing_hide(&evaluation->signing, address, *value);
+    if (evaluation->signing.count)
+        *value = signing_hide(&evaluation->signing, address, *value);
     return 0;
 }
 
@@ -111,7 +122,7 @@ static int find_no_generated_code(UNUSED struct unw_space *space, UNUSED uintptr
 }
 
 /* Searched here because libunwind would fetch the table byte by byte. */
-static const struct index_entry *find_entry(const struct module *module, uintptr_t pc)
+static const struct index_entry *find_entry(struct evaluation *evaluation)
 {
     /* Version 1; a 4-byte pointer, a 4-byte count, and pairs of 4-byte offsets. */
     static const unsigned char usual_layout[] = {1, 0x1b, 0x03, 0x3b};
@@ -120,8 +131,8 @@ static const struct index_entry *find_entry(const struct module *module, uintptr
         int32_t eh_frame;
         uint32_t count;
         struct index_entry entries[];
-    } *index = (const void *)module->unwind_index;
-    if (!module_holds(module, (uintptr_t)index) || !module_holds(module, (uintptr_t)index + 4) ||
+    } *index = (const void *)evaluation->module->unwind_index;
+    if (!can_read(evaluation, (uintptr_t)index) || !can_read(evaluation, (uintptr_t)index + 4) ||
         memcmp(index->layout, usual_layout, sizeof usual_layout) != 0)
         return NULL;
 
@@ -129,9 +140,9 @@ static const struct index_entry *find_entry(const struct module *module, uintptr
     for (size_t low = 0, high = index->count; low < high;) {
         size_t middle = (low + high) / 2;
         const struct index_entry *entry = &index->entries[middle];
-        if (!module_holds(module, (uintptr_t)entry))
+        if (!can_read(evaluation, (uintptr_t)entry))
             return NULL;
-        if ((uintptr_t)index + entry->function <= pc) {
+        if ((uintptr_t)index + entry->function <= evaluation->pc) {
             found = entry;
             low = middle + 1;
         } else {
@@ -158,9 +169,25 @@ static struct source trace(const struct evaluation *evaluation, uintptr_t value,
     return (struct source){(int32_t)offset, follows_caller_sp ? BASE_CALLER_SP : origin, is_stored};
 }
 
+static bool is_in_frame(struct source source, struct source caller_sp)
+{
+    return source.is_stored && source.base == BASE_SP && source.offset >= 0 &&
+           source.offset % sizeof(uintptr_t) == 0 &&
+           source.offset + (int)sizeof(uintptr_t) <= caller_sp.offset;
+}
+
+static bool is_simple(const struct rule *rule)
+{
+    bool keeps_fp = rule->fp.base == BASE_FP && !rule->fp.is_stored && rule->fp.offset == 0;
+    return rule->sp.base == BASE_SP && !rule->sp.is_stored && is_in_frame(rule->pc, rule->sp) &&
+           (keeps_fp || is_in_frame(rule->fp, rule->sp));
+}
+
 struct rule cfi_evaluate(const struct module *module, uintptr_t pc)
 {
-    struct evaluation evaluation = {.module = module, .entry = find_entry(module, pc), .pc = pc};
+    struct evaluation evaluation = {
+        .module = module, .pc = pc, .stack_limit = scratch_stack_limit()};
+    evaluation.entry = find_entry(&evaluation);
     if (!symbolic_space || !evaluation.entry)
         return rule_guessed(module->id);
     uintptr_t index = (uintptr_t)module->unwind_index;
@@ -189,6 +216,7 @@ struct rule cfi_evaluate(const struct module *module, uintptr_t pc)
     bool is_signal_frame = rule.sp.is_stored && rule.pc.base == BASE_SP;
     bool is_known = rule.sp.base != BASE_NONE && rule.pc.base != BASE_NONE;
     rule.kind = !is_known ? RULE_UNKNOWN : is_signal_frame ? RULE_SIGNAL : RULE_EXACT;
+    rule.is_simple = is_simple(&rule);
     return rule;
 }
 

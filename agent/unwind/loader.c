@@ -32,7 +32,7 @@ struct segments loader_segments(const struct loaded_object *object)
 /* Another thread may have freed the node that pointed here, so a new pointer is checked. */
 static bool is_readable(const struct link_map *link, unsigned position)
 {
-    static const struct link_map *checked[MAX_LINKS];
+    static LARGE const struct link_map *checked[MAX_LINKS];
     if (LOAD(checked[position]) == link)
         return true;
     if (!os_is_readable((uintptr_t)link) || !os_is_readable((uintptr_t)&link->l_next))

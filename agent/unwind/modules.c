@@ -16,24 +16,25 @@ enum {
     MAX_TEXT = PATH_MAX + 4 * MAX_BUILD_ID + 64,
 };
 
-struct module modules[MODULES_MAX];
+LARGE struct module modules[MODULES_MAX];
 static unsigned module_count = 1;
 static bool program_has_begun;
 
-static char texts[512 << 10];
+static LARGE char texts[512 << 10];
 static size_t texts_used;
 
-bool module_holds(const struct module *module, uintptr_t address)
+struct readable_range module_range_at(const struct module *module, uintptr_t address)
 {
     for (unsigned i = 0; i < module->segments.count; i++) {
         const ElfW(Phdr) *segment = &module->segments.headers[i];
-        uintptr_t start = module->bias + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && segment->p_flags & PF_R &&
-            address >= round_down(start, OS_SMALLEST_PAGE) &&
-            address <= round_up(start + segment->p_memsz, OS_SMALLEST_PAGE) - sizeof(uint64_t))
-            return true;
+        uintptr_t start = module->bias + segment->p_vaddr,
+                  first = round_down(start, OS_SMALLEST_PAGE);
+        uintptr_t last = round_up(start + segment->p_memsz, OS_SMALLEST_PAGE) - sizeof(uint64_t);
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_R && address >= first &&
+            address <= last)
+            return (struct readable_range){first, last - first + 1};
     }
-    return false;
+    return (struct readable_range){0};
 }
 
 static void add_build_id(struct text *text, const struct module *module, const ElfW(Phdr) * notes)
@@ -127,6 +128,10 @@ const struct module *modules_register(uintptr_t address)
     struct loaded_object object;
     if (!loader_find(address, &object))
         return NULL;
+    const struct module *loaded = find_loaded(address);
+    if (loaded && loaded->is_initial && loaded->start == object.start)
+        return loaded;
+
     char build_id_buffer[2 * MAX_BUILD_ID + 1];
     struct text build_id = TEXT_IN(build_id_buffer);
     struct module found = describe(&object, &build_id);
@@ -142,6 +147,7 @@ const struct module *modules_register(uintptr_t address)
             STORE(known->loaded, false);
     }
     if (same) {
+        same->is_initial &= same->loaded;
         STORE(same->loaded, true);
         return same;
     }
@@ -149,6 +155,7 @@ const struct module *modules_register(uintptr_t address)
         return NULL;
     found.id = module_count;
     found.loaded = true;
+    found.is_initial = !program_has_begun;
     write_text(&found, object.link->l_name, build_id.start);
     write_record(&found);
     modules[found.id] = found;
@@ -178,10 +185,15 @@ void modules_recheck(void)
             STORE(modules[id].loaded, false);
 }
 
-void modules_start(void)
+static void register_all_job(UNUSED void *unused)
 {
     for (const struct link_map *link = _r_debug.r_map; link; link = link->l_next)
-        scratch_stack_call(register_job, link->l_ld);
+        modules_register((uintptr_t)link->l_ld);
+}
+
+void modules_start(void)
+{
+    scratch_stack_call(register_all_job, NULL);
     program_has_begun = true;
 }
 

@@ -9,6 +9,7 @@ struct module {
     struct segments segments;
     unsigned id;
     bool loaded, is_agent;
+    bool is_initial;   /* it was there before the program began, so only dlclose can unload it */
     uint64_t identity; /* a hash of the loader's name for it and its build id */
     const char *text;  /* as in its record */
     size_t text_size;
@@ -36,5 +37,15 @@ uint64_t modules_place_of(uintptr_t address);
 /* Call after dlclose: notices the modules that are gone. */
 void modules_recheck(void);
 
-/* Whether the 8 bytes at `address` lie in the module's readable pages. */
-bool module_holds(const struct module *module, uintptr_t address);
+/* Addresses at which 8 bytes can be read. */
+struct readable_range {
+    uintptr_t start, size;
+};
+
+/* The readable pages of the module's segment at `address`; of size 0 if there are none. */
+struct readable_range module_range_at(const struct module *module, uintptr_t address);
+
+static inline bool module_holds(const struct module *module, uintptr_t address)
+{
+    return module_range_at(module, address).size;
+}

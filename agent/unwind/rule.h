@@ -29,7 +29,8 @@ enum rule_kind {
 struct rule {
     struct source sp, pc, fp; /* the caller's */
     uint16_t module;          /* 0 for generated code */
-    uint16_t kind;
+    uint8_t kind;
+    bool is_simple; /* exact, with a frame of fixed size that holds the return address */
 };
 
 static inline struct rule rule_guessed(unsigned module)

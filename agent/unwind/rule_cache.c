@@ -6,11 +6,13 @@
 
 #include <string.h>
 
+/* The table moves to a larger one as it fills, so that a short program touches few pages. */
 enum {
-    /* The first rules go in a small table, so that a short program touches few pages. */
-    FRONT_BITS = 8,
-    MAIN_BITS = 14,
-    WAYS = 2,
+    FIRST_BITS = 9,
+    GROWTH_BITS = 2,
+    LAST_BITS = 15,
+    PROBES = 8,
+    ALL_ENTRIES = 2 << LAST_BITS, /* room for the tables of all sizes, one after another */
 };
 
 /* `pc` is 0 while the entry changes. */
@@ -19,60 +21,48 @@ struct entry {
     uint64_t rule[2];
 };
 
-struct set {
-    struct entry ways[WAYS];
-} __attribute__((aligned(64)));
-
 _Static_assert(sizeof(struct rule) == 2 * sizeof(uint64_t), "a rule is read as two words");
 
 static struct {
-    struct set front[1 << FRONT_BITS], main[1 << MAIN_BITS];
-} * table;
+    struct entry *entries;
+    unsigned bits, count;
+} cache = {.bits = FIRST_BITS};
 
 bool rule_cache_start(void)
 {
-    return (table = os_map_private(sizeof *table));
+    return (cache.entries = os_map_private((ALL_ENTRIES + PROBES) * sizeof(struct entry)));
 }
 
-static bool is_current(const struct rule *rule)
+static struct entry *table_of(unsigned bits)
 {
-    return LOAD(modules[rule->module].loaded);
+    return &cache.entries[(1U << bits) - (1U << FIRST_BITS)];
 }
 
-ALWAYS_INLINE bool look_in(const struct set *set, uintptr_t pc, struct rule *rule)
+static struct entry *first_probe(uintptr_t pc, unsigned bits)
 {
-    for (const struct entry *entry = set->ways; entry < set->ways + WAYS; entry++) {
-        if (LOAD(entry->pc) != pc)
-            continue;
-        uint64_t words[] = {LOAD(entry->rule[0]), LOAD(entry->rule[1])};
-        memcpy(rule, words, sizeof *rule);
-        if (LOAD(entry->pc) == pc && is_current(rule))
-            return true;
-    }
-    return false;
+    return &table_of(bits)[hash_index(pc, bits)];
 }
 
-static struct entry *free_entry(struct set *set, uintptr_t pc)
+static void insert(uintptr_t pc, const uint64_t rule[2], unsigned bits)
 {
-    for (struct entry *entry = set->ways; entry < set->ways + WAYS; entry++)
-        if (!entry->pc || entry->pc == pc)
-            return entry;
-    return NULL;
-}
-
-static void insert(uintptr_t pc, const struct rule *rule)
-{
-    static unsigned evictions;
-    struct set *set = &table->main[hash_index(pc, MAIN_BITS)];
-    struct entry *entry = free_entry(&table->front[hash_index(pc, FRONT_BITS)], pc);
-    if (!entry && !(entry = free_entry(set, pc)))
-        entry = &set->ways[evictions++ % WAYS];
-    uint64_t words[2];
-    memcpy(words, rule, sizeof words);
+    struct entry *first = first_probe(pc, bits), *entry = first;
+    while (entry < first + PROBES && entry->pc && entry->pc != pc)
+        entry++;
+    if (entry == first + PROBES)
+        entry = &first[cache.count % PROBES];
     STORE(entry->pc, 0);
-    STORE(entry->rule[0], words[0]);
-    STORE(entry->rule[1], words[1]);
+    STORE(entry->rule[0], rule[0]);
+    STORE(entry->rule[1], rule[1]);
     STORE(entry->pc, pc);
+}
+
+static void grow(void)
+{
+    const struct entry *table = table_of(cache.bits);
+    for (const struct entry *entry = table; entry < table + (1U << cache.bits) + PROBES; entry++)
+        if (entry->pc)
+            insert(entry->pc, entry->rule, cache.bits + GROWTH_BITS);
+    STORE(cache.bits, cache.bits + GROWTH_BITS);
 }
 
 struct lookup {
@@ -87,7 +77,11 @@ static void evaluate_job(void *argument)
     if (!module)
         return;
     *lookup->rule = cfi_evaluate(module, lookup->pc);
-    insert(lookup->pc, lookup->rule);
+    if (++cache.count > (1U << cache.bits) / 8 * 5 && cache.bits < LAST_BITS)
+        grow();
+    uint64_t words[2];
+    memcpy(words, lookup->rule, sizeof words);
+    insert(lookup->pc, words, cache.bits);
 }
 
 static NOINLINE bool evaluate(uintptr_t pc, struct rule *rule)
@@ -101,6 +95,14 @@ static NOINLINE bool evaluate(uintptr_t pc, struct rule *rule)
 
 bool rule_cache_get(uintptr_t pc, struct rule *rule)
 {
-    return look_in(&table->front[hash_index(pc, FRONT_BITS)], pc, rule) ||
-           look_in(&table->main[hash_index(pc, MAIN_BITS)], pc, rule) || evaluate(pc, rule);
+    const struct entry *first = first_probe(pc, LOAD(cache.bits));
+    for (const struct entry *entry = first; entry < first + PROBES; entry++) {
+        if (LOAD(entry->pc) != pc)
+            continue;
+        uint64_t words[] = {LOAD(entry->rule[0]), LOAD(entry->rule[1])};
+        memcpy(rule, words, sizeof *rule);
+        if (LOAD(entry->pc) == pc && LOAD(modules[rule->module].loaded))
+            return true;
+    }
+    return evaluate(pc, rule);
 }

@@ -56,19 +56,14 @@ bool scratch_stack_call(void (*job)(void *), void *argument)
     return is_locked;
 }
 
-static uintptr_t room_left(void)
-{
-    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack;
-}
-
 bool scratch_stack_is_current(void)
 {
-    return room_left() < STACK_SIZE;
+    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack < STACK_SIZE;
 }
 
-bool scratch_stack_is_nearly_full(void)
+uintptr_t scratch_stack_limit(void)
 {
-    return room_left() < STACK_MARGIN;
+    return (uintptr_t)stack + STACK_MARGIN;
 }
 
 void scratch_stack_before_fork(void)

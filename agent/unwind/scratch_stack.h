@@ -12,8 +12,8 @@ bool scratch_stack_call(void (*job)(void *), void *argument);
 /* Whether the calling thread is on it. */
 bool scratch_stack_is_current(void);
 
-/* Whether a job has used nearly all of the stack. */
-bool scratch_stack_is_nearly_full(void);
+/* A job that recurses must stop when its frames get below this. */
+uintptr_t scratch_stack_limit(void);
 
 /* Keeps it free across a fork: a child would find it locked for good, and a job half done. */
 void scratch_stack_before_fork(void);

@@ -44,7 +44,12 @@ ALWAYS_INLINE bool fetch(struct walker *walker, struct source source, uintptr_t 
     return !source.is_stored || read_word(walker, *value, value);
 }
 
-static bool step(struct walker *walker, const struct rule *rule)
+static bool is_plausible_code(uintptr_t pc)
+{
+    return pc >= OS_SMALLEST_PAGE && pc <= DUMP_PLACE_ADDRESS;
+}
+
+static NOINLINE bool step(struct walker *walker, const struct rule *rule)
 {
     struct registers *callee = &walker->registers, caller = {0};
     if (rule->kind == RULE_GUESSED) {
@@ -60,7 +65,24 @@ static bool step(struct walker *walker, const struct rule *rule)
     caller.pc &= arch.code_address_mask;
     bool goes_outwards = caller.sp >= callee->sp || rule->kind == RULE_SIGNAL;
     *callee = caller;
-    return goes_outwards && caller.pc >= OS_SMALLEST_PAGE && caller.pc <= DUMP_PLACE_ADDRESS;
+    return goes_outwards && is_plausible_code(caller.pc);
+}
+
+/* Nearly every frame has a fixed size, and lies in the thread's own stack. */
+ALWAYS_INLINE bool step_fast(struct walker *walker, const struct rule *rule)
+{
+    struct registers *registers = &walker->registers;
+    uintptr_t sp = registers->sp, caller_sp = sp + (uintptr_t)rule->sp.offset;
+    if (!rule->is_simple || walker->has_guessed || sp < walker->bounds.low ||
+        caller_sp >= walker->bounds.high || sp % sizeof sp != 0)
+        return false;
+    uintptr_t pc = *(const uintptr_t *)(sp + (uintptr_t)rule->pc.offset) & arch.code_address_mask;
+    if (!is_plausible_code(pc))
+        return false;
+    const uintptr_t *fp =
+        rule->fp.is_stored ? (const uintptr_t *)(sp + (uintptr_t)rule->fp.offset) : &registers->fp;
+    *registers = (struct registers){pc, caller_sp, *fp, 0};
+    return true;
 }
 
 static void walk_from(struct walk *walk, struct walker *walker, bool in_call)
@@ -82,7 +104,7 @@ static void walk_from(struct walk *walk, struct walker *walker, bool in_call)
             walk->places[walk->count++] =
                 dump_place(rule.module, pc - module->bias) | (in_call ? DUMP_PLACE_IN_CALL : 0);
         walk->reached_root = rule.kind == RULE_ROOT;
-        if (walk->reached_root || !step(walker, &rule))
+        if (walk->reached_root || !(step_fast(walker, &rule) || step(walker, &rule)))
             return;
         in_call = rule.kind != RULE_SIGNAL;
     }

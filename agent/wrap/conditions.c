@@ -12,7 +12,7 @@
         bool was_held = local.held.count < held_count;                                             \
         uint64_t timed = TIMED_BEGIN_ON_OBJECT(name, condition);                                   \
         int result = NEXT(name) arguments;                                                         \
-        timed_end(timed, result == 0, NULL);                                                       \
+        timed_end_with(timed, result == 0, NULL);                                                  \
         if (was_held)                                                                              \
             locks_push(mutex, false);                                                              \
         return result;                                                                             \
@@ -33,7 +33,7 @@ CONDITION_WAIT(cnd_timedwait, (void *condition, void *mutex, const void *limit),
     {                                                                                              \
         uint64_t timed = TIMED_BEGIN_ON_OBJECT(name, semaphore);                                   \
         int result = NEXT(name) arguments;                                                         \
-        timed_end(timed, result == 0, NULL);                                                       \
+        timed_end_with(timed, result == 0, NULL);                                                  \
         return result;                                                                             \
     }
 
@@ -61,7 +61,7 @@ WRAPPER(int, pthread_barrier_wait, (void *barrier))
     timed_note_release(barrier, CALLER(), false);
     uint64_t timed = TIMED_BEGIN_ON_OBJECT(pthread_barrier_wait, barrier);
     int result = NEXT(pthread_barrier_wait)(barrier);
-    timed_end(timed, result == 0, NULL);
+    timed_end_with(timed, result == 0, NULL);
     return result;
 }
 

@@ -26,9 +26,9 @@
         long mode = OPTIONAL_ARGUMENT_AFTER(flags);                                                \
         uint64_t timed = TIMED_BEGIN(name);                                                        \
         int fd = NEXT(name)(WITHOUT_PARENTHESES arguments, flags, mode);                           \
-        timed_end(timed, false, fd < 0 ? NULL : path);                                             \
-        if (fd >= 0 && timed && process_is_recording())                                            \
-            descriptors_note_open(fd, (directory) == AT_FDCWD || *path == '/' ? path : NULL);      \
+        dump_ref file = timed_end_with(timed, false, fd < 0 ? NULL : path);                        \
+        if (fd >= 0 && file)                                                                       \
+            descriptors_note_open(fd, (directory) == AT_FDCWD || *path == '/' ? file : 0, flags);  \
         else                                                                                       \
             descriptors_forget(fd);                                                                \
         return fd;                                                                                 \
@@ -45,7 +45,7 @@ OPEN(openat64, base, (int base, const char *path), (base, path))
     {                                                                                              \
         uint64_t timed = TIMED_BEGIN(name);                                                        \
         int result = NEXT(name) arguments;                                                         \
-        timed_end(timed, false, result == 0 ? to : NULL);                                          \
+        timed_end_with(timed, false, result == 0 ? to : NULL);                                     \
         descriptors_forget_all();                                                                  \
         return result;                                                                             \
     }
@@ -63,7 +63,7 @@ RENAME(renameat2, (int from_base, const char *from, int base, const char *to, un
         bool may_block = command == F_SETLKW || command == F_OFD_SETLKW;                           \
         uint64_t timed = may_block ? TIMED_BEGIN_ON_FD(name, fd) : 0;                              \
         int result = NEXT(name)(fd, command, detail);                                              \
-        timed_end(timed, false, NULL);                                                             \
+        timed_end(timed);                                                                          \
         return result;                                                                             \
     }
 
@@ -76,9 +76,9 @@ FCNTL(fcntl64)
         struct call_request request = REQUEST(name, .fd = fd, .writes = true);                     \
         if (flags & (RWF_SYNC | RWF_DSYNC) && process_wraps(STATE_FSYNC))                          \
             request.state = STATE_FSYNC;                                                           \
-        uint64_t timed = timed_begin(request, CALLER(), NULL);                                     \
+        uint64_t timed = timed_begin(request, CALLER());                                           \
         ssize_t result = NEXT(name)(fd, parts, count, at, flags);                                  \
-        timed_end(timed, false, NULL);                                                             \
+        timed_end(timed);                                                                          \
         return result;                                                                             \
     }
 
@@ -89,7 +89,7 @@ WRAPPER(void, sync, (void))
 {
     uint64_t timed = TIMED_BEGIN(sync);
     NEXT(sync)();
-    timed_end(timed, false, NULL);
+    timed_end(timed);
 }
 
 WRAPPER(int, close, (int fd))
@@ -97,7 +97,7 @@ WRAPPER(int, close, (int fd))
     uint64_t timed = TIMED_BEGIN(close);
     descriptors_forget(fd);
     int result = NEXT(close)(fd);
-    timed_end(timed, false, NULL);
+    timed_end(timed);
     return result;
 }
 
@@ -152,7 +152,7 @@ WRAPPER(int, pclose, (FILE * stream))
         descriptors_forget(stream->_fileno);
     uint64_t timed = TIMED_BEGIN(pclose);
     int result = NEXT(pclose)(stream);
-    timed_end(timed, false, NULL);
+    timed_end(timed);
     return result;
 }
 

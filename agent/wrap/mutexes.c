@@ -75,9 +75,9 @@ TRY(mtx_trylock, mtx_t, false)
         if (result == ENOTRECOVERABLE)                                                             \
             give_back_unrecoverable(lock);                                                         \
         if (result == (busy)) {                                                                    \
-            uint64_t timed = timed_begin(REQUEST(name, .fd = NO_FD), caller, lock);                \
+            uint64_t timed = timed_begin_on_object(REQUEST(name, .fd = NO_FD), caller, lock);      \
             result = NEXT(name) arguments;                                                         \
-            timed_end(timed, was_acquired(result), NULL);                                          \
+            timed_end_with(timed, was_acquired(result), NULL);                                     \
         }                                                                                          \
         if (was_acquired(result))                                                                  \
             locks_push(lock, shared);                                                              \
@@ -126,7 +126,7 @@ ACQUIRE_UNTIL(mtx_timedlock, mtx_t, mtx_trylock, thrd_busy, false)
     WRAPPER(int, name, (type * lock))                                                              \
     {                                                                                              \
         /* A lock is noted as held only after the functions have been looked up. */                \
-        if (LIKELY(!peers_is_watched(lock)) &&                                                     \
+        if (LIKELY(!peers_has_waiters(lock)) &&                                                    \
             (LIKELY(locks_pop_latest(lock)) || (!local.held.count && NEXT_IF_KNOWN(name))))        \
             return NEXT_IF_KNOWN(name)(lock);                                                      \
         return release_slowly_in_##name(lock, CALLER());                                           \

@@ -1,6 +1,5 @@
 #include "wrap/prctl.h"
 
-#include "base/clock.h"
 #include "libc/next.h"
 #include "lifecycle/recording.h"
 #include "lifecycle/threads.h"
@@ -32,7 +31,7 @@ void prctl_prepare(int option, long first, long second)
     if (option == PR_SET_SECCOMP && (first == SECCOMP_MODE_STRICT || second))
         stop_recording();
     else if (option == PR_SET_TSC && first == PR_TSC_SIGSEGV)
-        clock_avoid_counter();
+        threads_avoid_counter();
 }
 
 WRAPPER(int, prctl, (int option, ...))

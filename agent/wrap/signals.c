@@ -105,7 +105,7 @@ STARTS_PROFILER(void, __monstartup, (unsigned long low, unsigned long high), (lo
         mask = sigprof_temporary_mask(mask, &storage, &blocked_before);                            \
         uint64_t timed = TIMED_BEGIN(name);                                                        \
         int result = NEXT(name) arguments;                                                         \
-        timed_end(timed, false, NULL);                                                             \
+        timed_end(timed);                                                                          \
         local.blocks_sigprof = blocked_before;                                                     \
         return result;                                                                             \
     }
@@ -145,7 +145,7 @@ WRAPPER(int, sigtimedwait, (const sigset_t *set, siginfo_t *signal, const struct
 {
     uint64_t timed = TIMED_BEGIN(sigtimedwait);
     int number = wait_for_programs_signal(set, signal, limit);
-    timed_end(timed, false, NULL);
+    timed_end(timed);
     return number;
 }
 
@@ -153,7 +153,7 @@ WRAPPER(int, sigwaitinfo, (const sigset_t *set, siginfo_t *signal))
 {
     uint64_t timed = TIMED_BEGIN(sigwaitinfo);
     int number = wait_for_programs_signal(set, signal, NULL);
-    timed_end(timed, false, NULL);
+    timed_end(timed);
     return number;
 }
 
@@ -164,7 +164,7 @@ WRAPPER(int, sigwait, (const sigset_t *set, int *taken))
     do
         number = wait_for_programs_signal(set, NULL, NULL);
     while (number < 0 && errno == EINTR);
-    timed_end(timed, false, NULL);
+    timed_end(timed);
     if (number < 0)
         return errno;
     *taken = number;

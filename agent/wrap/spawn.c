@@ -12,7 +12,7 @@
         bool ignored = has_state && sigprof_before_exec();                                         \
         uint64_t timed = TIMED_BEGIN(name);                                                        \
         type result = NEXT(name) arguments;                                                        \
-        timed_end(timed, false, NULL);                                                             \
+        timed_end(timed);                                                                          \
         if (has_state)                                                                             \
             sigprof_after_exec(ignored);                                                           \
         return result;                                                                             \

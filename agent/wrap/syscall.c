@@ -73,11 +73,12 @@ WRAPPER(long, syscall, (long number, ...))
     struct call_request request;
     uint64_t timed = 0;
     if (describe(number, arguments, &request))
-        timed = timed_begin(request, CALLER(), number == SYS_futex ? (void *)arguments[0] : NULL);
+        timed = timed_begin_on_object(request, CALLER(),
+                                      number == SYS_futex ? (void *)arguments[0] : NULL);
     else
         prepare_for(number, arguments, CALLER());
     long result = NEXT(syscall)(number, arguments[0], arguments[1], arguments[2], arguments[3],
                                 arguments[4], arguments[5]);
-    timed_end(timed, result == 0, NULL);
+    timed_end_with(timed, result == 0, NULL);
     return result;
 }
