@@ -4,6 +4,26 @@
 #include <stdint.h>
 #include <ucontext.h>
 
+/* These have to be known at compile time. The counter is the one behind that clock source of the
+ * kernel's. */
+#ifdef __aarch64__
+#define ARCH_OLDEST_GLIBC "GLIBC_2.17"
+#define ARCH_CLOCK_SOURCE "arch_sys_counter"
+static inline uint64_t arch_read_counter(void)
+{
+    uint64_t ticks;
+    __asm__ volatile("isb\nmrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
+#else
+#define ARCH_OLDEST_GLIBC "GLIBC_2.2.5"
+#define ARCH_CLOCK_SOURCE "tsc"
+static inline uint64_t arch_read_counter(void)
+{
+    return __builtin_ia32_rdtsc();
+}
+#endif
+
 /* What a stack walk starts from. */
 struct registers {
     uintptr_t pc, sp, fp;
@@ -14,8 +34,10 @@ struct arch {
     const char *unwind_library; /* libunwind's generic library, by its soname */
     const char *unwind_prefix;  /* of that library's symbols */
     int pc_register, sp_register, fp_register, link_register; /* by libunwind's numbers, or -1 */
-    const char *condition_version; /* of today's pthread_cond_*, if libc has older ones too */
-    uintptr_t code_address_mask;   /* removes a return address's signature */
+    int return_register; /* UNW_REG_IP: where a step leaves the address that it has reached */
+    /* Of today's pthread_cond_* and posix_spawn*, if libc has older ones too. */
+    const char *condition_version, *spawn_version;
+    uintptr_t code_address_mask; /* removes a return address's signature */
 };
 
 extern const struct arch arch;

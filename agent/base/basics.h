@@ -11,8 +11,11 @@
 #define UNUSED __attribute__((unused))
 #define EXPORT __attribute__((visibility("default")))
 
-/* On the declarations of variables in quick paths, which are then reached in one instruction. */
+/* On the declarations of variables in fast paths, which are then reached in one instruction. */
 #define INTERNAL extern __attribute__((visibility("hidden")))
+
+/* For a large static variable. The linker puts these last, so that the small ones share a page. */
+#define LARGE __attribute__((section(".bss.zz_large")))
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
@@ -20,7 +23,7 @@
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define ADD(place, amount) __atomic_fetch_add(&(place), amount, __ATOMIC_RELAXED)
-#define SWAP_IF(place, expected, value)                                                            \
+#define CAS(place, expected, value)                                                                \
     __atomic_compare_exchange_n(&(place), expected, value, false, __ATOMIC_ACQ_REL,                \
                                 __ATOMIC_ACQUIRE)
 
@@ -31,19 +34,24 @@
 #define MILLISECOND 1000000ULL
 #define SECOND 1000000000ULL
 
-static inline uint64_t smaller(uint64_t a, uint64_t b)
+static inline uint64_t min(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
 }
 
-static inline uint64_t larger(uint64_t a, uint64_t b)
+static inline uint64_t max(uint64_t a, uint64_t b)
 {
     return a > b ? a : b;
 }
 
+static inline uint64_t round_down(uint64_t value, uint64_t power_of_two)
+{
+    return value & ~(power_of_two - 1);
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t power_of_two)
 {
-    return (value + power_of_two - 1) & ~(power_of_two - 1);
+    return round_down(value + power_of_two - 1, power_of_two);
 }
 
 /* An index into a table of 2^bits entries. */
@@ -52,18 +60,17 @@ static inline size_t hash_index(uint64_t key, unsigned bits)
     return key * 0x9e3779b97f4a7c15 >> (64 - bits);
 }
 
-/* A lock that is only ever tried. */
-struct latch {
-    bool is_closed;
+/* A lock that is only ever tried, or waited for briefly. */
+struct spinlock {
+    bool is_held;
 };
 
-static inline bool latch_try(struct latch *latch)
+static inline bool spinlock_try(struct spinlock *lock)
 {
-    return !LOAD(latch->is_closed) &&
-           !__atomic_exchange_n(&latch->is_closed, true, __ATOMIC_ACQUIRE);
+    return !LOAD(lock->is_held) && !__atomic_exchange_n(&lock->is_held, true, __ATOMIC_ACQUIRE);
 }
 
-static inline void latch_open(struct latch *latch)
+static inline void spinlock_release(struct spinlock *lock)
 {
-    STORE(latch->is_closed, false);
+    STORE(lock->is_held, false);
 }

@@ -24,16 +24,6 @@ static inline uint64_t os_nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
 }
 
-INTERNAL int (*os_read_clock)(clockid_t clock, struct timespec *time);
-
-/* Through the vdso, so cheap. */
-static inline uint64_t os_now(void)
-{
-    struct timespec now;
-    os_read_clock(CLOCK_MONOTONIC, &now);
-    return os_nanoseconds(now);
-}
-
 /* A system call. 0 on failure. */
 uint64_t os_clock(clockid_t clock);
 
@@ -42,10 +32,12 @@ clockid_t os_thread_clock(int tid);
 
 /* Zeros, committed only when touched. NULL on failure. */
 void *os_map_private(size_t size);
-void *os_map_file(void *address, size_t size, int flags, int fd);
+
+/* Maps a file for reading and writing: at `*mapping` with MAP_FIXED, and otherwise sets that. */
+int os_map_file(void **mapping, size_t size, int flags, int fd);
 
 /* Finds room on disk for mapped pages. To touch one that has none would raise SIGBUS. */
-int os_claim_pages(void *start, size_t size);
+int os_reserve_pages(void *start, size_t size);
 
 /* With O_CLOEXEC, and mode 0600 if it creates. */
 int os_open(int directory, const char *path, int flags);

@@ -13,9 +13,9 @@
 #include <sys/stat.h>
 
 enum {
-    SMALLEST_STEP = 16 << 10,
-    LARGEST_STEP = 128 << 10,
-    MOST_IMAGES_OF_A_PID = 100000,
+    MIN_STEP = 8 << 10,
+    MAX_STEP = 128 << 10,
+    MAX_IMAGES_OF_A_PID = 100000,
 };
 
 /* In place of the head of the next record: no record has this one, so none can be added. */
@@ -23,8 +23,9 @@ static const uint32_t closed_head = UINT32_MAX;
 
 struct dump_header *dump;
 
+static LARGE char file_path[PATH_MAX];
+
 static struct {
-    char path[PATH_MAX];
     dev_t device;
     ino_t inode;
     uint64_t size;
@@ -48,14 +49,13 @@ bool dump_run_is_nearly_full(void)
 static int reserve(uint64_t bytes)
 {
     for (uint64_t reserved = LOAD(file.reserved); reserved < bytes;) {
-        uint64_t step = smaller(reserved / 4, LARGEST_STEP);
-        uint64_t wanted =
-            smaller(round_up(larger(bytes, reserved + step), SMALLEST_STEP), file.size);
+        uint64_t step = min(reserved / 4, MAX_STEP);
+        uint64_t wanted = min(round_up(max(bytes, reserved + step), MIN_STEP), file.size);
         uint64_t more = wanted - reserved;
         bool run_has_room = ADD(file.run->bytes_used, more) + more <= file.run_size;
-        uint64_t from = reserved / OS_LARGEST_PAGE * OS_LARGEST_PAGE;
-        int error = run_has_room ? os_claim_pages((char *)dump + from, wanted - from) : -EDQUOT;
-        if (!error && SWAP_IF(file.reserved, &reserved, wanted))
+        uint64_t from = round_down(reserved, OS_LARGEST_PAGE);
+        int error = run_has_room ? os_reserve_pages((char *)dump + from, wanted - from) : -EDQUOT;
+        if (!error && CAS(file.reserved, &reserved, wanted))
             break;
         ADD(file.run->bytes_used, -more);
         if (error)
@@ -67,8 +67,8 @@ static int reserve(uint64_t bytes)
 static int create_unique(const struct dump_plan *plan, int directory_fd)
 {
     int fd = -EEXIST;
-    for (unsigned image = 1; fd == -EEXIST && image <= MOST_IMAGES_OF_A_PID; image++) {
-        struct text path = TEXT_IN(file.path);
+    for (unsigned image = 1; fd == -EEXIST && image <= MAX_IMAGES_OF_A_PID; image++) {
+        struct text path = TEXT_IN(file_path);
         text_add(&path, plan->directory);
         text_add(&path, "/");
         const char *name = path.start + path.length;
@@ -91,19 +91,44 @@ static int map_new_file(int fd)
     /* The lock lasts as long as the mapping, and tells readers that the process is alive. */
     OS_CALL(SYS_flock, fd, LOCK_EX | LOCK_NB);
     int error = (int)OS_CALL(SYS_ftruncate, fd, file.size);
-    if (error)
+    if (error || (error = os_map_file((void **)&dump, file.size, MAP_SHARED, fd)))
         return error;
-    if (!(dump = os_map_file(NULL, file.size, MAP_SHARED, fd)))
-        return -ENOMEM;
     OS_CALL(SYS_madvise, dump, file.size, MADV_RANDOM); /* no read-ahead of holes */
     return reserve(sizeof *dump + checks_room(sizeof *dump));
+}
+
+/* Fails if the process has since changed its user or root, or the file has been moved. */
+static int open_again(void)
+{
+    struct stat status = {0};
+    int fd = os_open(AT_FDCWD, file_path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
+    OS_CALL(SYS_fstat, fd, &status);
+    if (status.st_dev == file.device && status.st_ino == file.inode)
+        return fd;
+    os_close(fd);
+    return -ENOENT;
+}
+
+/* An overlay, as in a container, maps the file beneath it, and so drops its own lock at close.
+ * Readers then look for the mapping itself, and need to know whether they could see it. */
+static void check_lock(void)
+{
+    int fd = open_again();
+    bool is_locked = OS_CALL(SYS_flock, fd, LOCK_SH | LOCK_NB) == -EWOULDBLOCK;
+    os_close(fd);
+    if (is_locked)
+        return;
+    struct stat status = {0};
+    OS_CALL(SYS_newfstatat, AT_FDCWD, "/proc/self/ns/pid", &status, 0);
+    dump->pid_namespace = (uint32_t)status.st_ino;
+    dump_set_flag(DUMP_NOT_LOCKED);
 }
 
 int dump_create(const struct dump_plan *plan, int directory_fd)
 {
     /* Where address space is limited, nearly all of it is left to the program. */
-    uint64_t allowed = smaller(os_file_size_limit(), os_limit(RLIMIT_AS) / 32);
-    file.size = smaller(plan->size, allowed) / SMALLEST_STEP * SMALLEST_STEP;
+    uint64_t allowed = min(os_file_size_limit(), os_limit(RLIMIT_AS) / 32);
+    file.size = min(plan->size, allowed) / MIN_STEP * MIN_STEP;
     file.reserved = 0;
     file.run_size = plan->run_size;
     file.run = plan->run;
@@ -118,13 +143,14 @@ int dump_create(const struct dump_plan *plan, int directory_fd)
     os_close(fd);
     if (error) {
         dump_forget();
-        OS_CALL(SYS_unlinkat, directory_fd, strrchr(file.path, '/') + 1, 0);
+        OS_CALL(SYS_unlinkat, directory_fd, strrchr(file_path, '/') + 1, 0);
         return error;
     }
     dump->version = DUMP_VERSION;
     dump->header_size = sizeof *dump;
     dump->status = DUMP_RUNNING;
     dump->top = sizeof *dump / DUMP_WORD;
+    check_lock();
     return 0;
 }
 
@@ -153,10 +179,10 @@ static void *claim_top(uint32_t head)
                 return NULL;
             }
         }
-        bool won = SWAP_IF(*record, &found, head);
+        bool won = CAS(*record, &found, head);
         uint32_t placed = won ? head : found;
         if (placed != closed_head)
-            SWAP_IF(dump->top, &top, top + dump_head_words(placed));
+            CAS(dump->top, &top, top + dump_head_words(placed));
         if (won || placed == closed_head)
             return won ? record : NULL;
     }
@@ -173,29 +199,18 @@ void dump_publish(void *record, enum dump_tag tag)
     STORE(*head, dump_head(tag, (size_t)dump_head_words(LOAD(*head)) * DUMP_WORD));
 }
 
-/* Fails if the process has since changed its user or root, or the file has been moved. */
-static int open_again(void)
-{
-    struct stat status = {0};
-    int fd = os_open(AT_FDCWD, file.path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
-    OS_CALL(SYS_fstat, fd, &status);
-    if (status.st_dev == file.device && status.st_ino == file.inode)
-        return fd;
-    os_close(fd);
-    return -ENOENT;
-}
-
 /* Other threads keep running until the process is gone. Leaves them a private copy to write on,
  * and returns a new view of the file, or NULL. */
-static struct dump_header *cut_off_others(int fd)
+static struct dump_header *detach_other_writers(int fd)
 {
-    struct dump_header *view = os_map_file(NULL, file.reserved, MAP_SHARED, fd);
-    if (view && os_map_file(dump, file.size, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd))
-        return view;
-    return NULL;
+    void *view = NULL, *copy = dump;
+    if (os_map_file(&view, file.reserved, MAP_SHARED, fd) != 0 ||
+        os_map_file(&copy, file.size, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd) != 0)
+        return NULL;
+    return view;
 }
 
-void dump_close(enum dump_status status, enum dump_company company)
+void dump_close(enum dump_status status, enum dump_writers writers)
 {
     STORE(file.closed, true);
     claim_top(closed_head);
@@ -203,8 +218,8 @@ void dump_close(enum dump_status status, enum dump_company company)
 
     int fd = open_again();
     uint64_t used = ((uint64_t)dump->top + 1) * DUMP_WORD;
-    struct dump_header *view = company == DUMP_CUT_OFF_OTHERS ? cut_off_others(fd) : NULL;
-    if (view || company == DUMP_ALONE)
+    struct dump_header *view = writers == DUMP_DETACH_OTHERS ? detach_other_writers(fd) : NULL;
+    if (view || writers == DUMP_SOLE_WRITER)
         used = checks_append(view ?: dump);
 
     file.was_cut = used <= os_file_size_limit() && OS_CALL(SYS_ftruncate, fd, used) == 0;

@@ -22,14 +22,15 @@ enum rule_kind {
     RULE_EXACT,
     RULE_SIGNAL,  /* exact, and the caller was interrupted, not calling */
     RULE_ROOT,    /* there is no caller */
-    RULE_GUESSED, /* no unwind data: trust the frame pointer, with care */
+    RULE_GUESSED, /* no unwind data: trust the frame pointer, and check each read */
     RULE_UNKNOWN, /* unwind data that these rules cannot express */
 };
 
 struct rule {
     struct source sp, pc, fp; /* the caller's */
     uint16_t module;          /* 0 for generated code */
-    uint16_t kind;
+    uint8_t kind;
+    bool is_simple; /* exact, with a frame of fixed size that holds the return address */
 };
 
 static inline struct rule rule_guessed(unsigned module)

@@ -22,6 +22,7 @@ enum warning_level {
     X(UNSAMPLED,              "unsampled",             SERIOUS) \
     X(OWN_ALLOCATOR,          "own_allocator",         SERIOUS) \
     X(NO_UNWINDER,            "no_unwinder",           SERIOUS) \
+    X(NO_SCHEDSTAT,           "no_schedstat",          SERIOUS) \
     X(OVERFLOW,               "overflow",              SERIOUS) \
     X(DISK_FULL,              "disk_full",             SERIOUS) \
     X(RUN_FULL,               "run_full",              SERIOUS) \

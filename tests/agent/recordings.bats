@@ -49,13 +49,40 @@ progress() {
 
 @test "a running program's dump can be read at any time" {
     start_syncing SHIFTPROF_SIZE=1M
+    until (($(progress))); do sleep 0.01; done
     for _ in $(seq 10); do
         report '(warns("damaged") or warns("over_accounted") | not)
             and any(.warnings[]; .message | test("still running"))
             and (under("fsync"; "fsync") | total(.calls) >= $made)
-            and all(under("fsync"; "fsync")[]; .stack[0] == "_start" or .stack[0] == "[truncated]")' --argjson made "$(progress)"
+            and every(under("fsync"; "fsync")[]; .stack[0] == "_start" or .stack[0] == "[truncated]")' --argjson made "$(progress)"
     done
     stop_syncing
+}
+
+@test "on an overlay file system a program is known to be running, and then to be dead" {
+    needs_namespaces
+    mkdir lower upper work merged
+    overlay='mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work overlay merged'
+    unshare -rm sh -c "$overlay" || skip 'an overlay cannot be mounted here'
+    mkfifo pid
+    timeout -s KILL 120 unshare -rm sh -ec "$overlay"'
+        LD_PRELOAD=$0 SHIFTPROF_OUT=merged/run "$1" syncs_until_killed >pid &
+        read -r program <pid
+        "$2" report --json merged/run >running || true
+        kill -KILL "$program"
+        wait "$program" || "$2" report --json merged/run >dead' "$AGENT" "$HOSTS/endings" "$SHIFTPROF"
+    holds 'any(.warnings[]; .message | test("still running"))' <running
+    holds 'any(.warnings[]; .message | test("killed"))' <dead
+}
+
+@test "without the kernel's run-queue figures, the report says so" {
+    scenario processes only_compute
+    report 'warns("no_schedstat") | not'
+    needs_namespaces
+    rm -r run
+    timeout -s KILL 120 unshare -rm sh -ec 'mount -t tmpfs none /proc
+        LD_PRELOAD=$0 SHIFTPROF_OUT=run "$1" only_compute' "$AGENT" "$HOSTS/processes"
+    report 'warns("no_schedstat")'
 }
 
 @test "a dump keeps to its size, with whole-run totals and the newest detail" {
@@ -148,7 +175,7 @@ stress() {
 @test "the dumps of version 1 are read whole" {
     cp -r "$ROOT/tests/agent/fixtures/version-1" run
     report '.runs == 1 and .complete and (warns("damaged") | not)
-        and (.ledger | to_entries | all(.key as $state | .value | near($written[0].ledger[$state]; 1e-6)))
+        and (.ledger as $read | every($written[0].ledger | to_entries[]; $read[.key] - .value | near(0; 1e-6)))
         and ([.sites[] | select(.calls) | [.state, .function, .calls, .lock, .holder, .file]] | sort
              == $written[0].calls)
         and ([.ops[] | [.name, .count]] | sort == $written[0].ops)' --slurpfile written run/expected.txt
@@ -232,10 +259,24 @@ build_app() {
     [[ $output == *'ulimit -f'* ]]
 }
 
-@test "on a full disk the program runs, and the report says what was lost" {
-    unshare -rm true 2>/dev/null || skip 'user namespaces are not allowed here'
+@test "only a run's first process ever writes to standard error" {
+    run -0 --separate-stderr preloaded run sh -c 'rm -r run; /bin/true; /bin/echo 42 2>&1'
+    [ "$output${stderr?}" = 42 ]
+    run -0 shiftprof record -o run -- sh -c 'rm -r run; /bin/true; /bin/echo 42'
+    [[ $output == 42* && $output != *'not recording'* ]]
+}
+
+@test "a file system that cannot map files is named as the cause" {
+    can_refuse
+    run -0 "$HOSTS/refusing" shared_mappings env LD_PRELOAD="$AGENT" SHIFTPROF_OUT=run true
+    [[ $output == *'its file system cannot map files'* ]]
+}
+
+# fill_the_disk [LAUNCHER]...
+fill_the_disk() {
+    needs_namespaces
     mkdir small
-    unshare -rm sh -ec '
+    "$@" unshare -rm sh -ec '
         mount -t tmpfs -o size=256k none small
         timeout -s KILL 60 env LD_PRELOAD="$0" SHIFTPROF_OUT=small/run "$1" outgrows_its_dump
         cp -r small/run run
@@ -243,6 +284,15 @@ build_app() {
         timeout -s KILL 60 env LD_PRELOAD="$0" SHIFTPROF_OUT=small/run true 2>errors' "$AGENT" "$HOSTS/endings"
     report 'warns("disk_full") and .ledger.fsync > 0'
     grep -q 'No space left' errors
+}
+
+@test "on a full disk the program runs, and the report says what was lost" {
+    fill_the_disk
+}
+
+@test "so it does where MADV_POPULATE_WRITE is refused" {
+    can_refuse
+    fill_the_disk "$HOSTS/refusing" newer_advice
 }
 
 @test "a bad setting is reported once, and the rest apply" {

@@ -2,11 +2,11 @@
  */
 #include "scenario.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <sys/resource.h>
-#include <sys/single_threaded.h>
 #include <threads.h>
 
 static void *work_as_thread(UNUSED void *unused)
@@ -37,7 +37,8 @@ SCENARIO(smallest_stack)
 SCENARIO(stays_alone)
 {
     work(USUAL_WORK);
-    CHECK(__libc_single_threaded && unshare(CLONE_THREAD) == 0);
+    const char *is_single_threaded = dlsym(RTLD_DEFAULT, "__libc_single_threaded");
+    CHECK((!is_single_threaded || *is_single_threaded) && unshare(CLONE_THREAD) == 0);
 }
 
 static int work_as_c11_thread(UNUSED void *unused)
@@ -111,6 +112,27 @@ SCENARIO(no_new_cancellation_point)
     CHECK(join(thread) == PTHREAD_CANCELED && passed_calls);
 }
 
+static void *count_under_lock(void *counter)
+{
+    for (int i = 0; i < 100; i++) {
+        work(USUAL_WORK / 200);
+        allocate_and_free(100);
+        pthread_mutex_lock(&mutex);
+        ++*(int *)counter;
+        pthread_mutex_unlock(&mutex);
+    }
+    return NULL;
+}
+
+SCENARIO(share_a_counter)
+{
+    int counter = 0;
+    pthread_t other = spawn(count_under_lock, &counter);
+    count_under_lock(&counter);
+    join(other);
+    CHECK(counter == 200);
+}
+
 static long resident_kib(void)
 {
     char status[4096] = "";
@@ -169,6 +191,16 @@ static void *meet_twice(UNUSED void *unused)
     return NULL;
 }
 
+static long count_mappings(void)
+{
+    long count = 0;
+    FILE *maps = fopen("/proc/self/maps", "r");
+    for (int character; (character = getc(maps)) != EOF;)
+        count += character == '\n';
+    fclose(maps);
+    return count;
+}
+
 SCENARIO(crowd)
 {
     enum {
@@ -179,11 +211,15 @@ SCENARIO(crowd)
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 256 << 10);
     pthread_barrier_init(&meeting, NULL, COUNT + 1);
-    long before = resident_kib();
+    long before = resident_kib(), mappings_before = count_mappings();
     for (int i = 0; i < COUNT; i++)
         CHECK(pthread_create(&threads[i], &attributes, meet_twice, NULL) == 0);
     pthread_barrier_wait(&meeting);
-    printf("{\"kib_each\": %ld}\n", (resident_kib() - before) / COUNT);
+    timer_t timer = NULL;
+    bool got_timer = timer_create(CLOCK_MONOTONIC, NULL, &timer) == 0;
+    printf("{\"kib_each\": %ld, \"mappings_each\": %f, \"got_timer\": %d}\n",
+           (resident_kib() - before) / COUNT, (double)(count_mappings() - mappings_before) / COUNT,
+           got_timer);
     pthread_barrier_wait(&meeting);
     for (int i = 0; i < COUNT; i++)
         join(threads[i]);
@@ -218,7 +254,9 @@ SCENARIO(lock_results)
     pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
     struct timespec limit = soon(CLOCK_REALTIME), invalid = {0, -1};
     CHECK(pthread_rwlock_timedrdlock(&rwlock, &invalid) == EINVAL);
+#if __GLIBC_PREREQ(2, 30)
     CHECK(pthread_mutex_clocklock(&mutex, CLOCK_THREAD_CPUTIME_ID, &limit) == EINVAL);
+#endif
     CHECK(pthread_mutex_lock(&mutex) == 0 && pthread_mutex_timedlock(&mutex, &limit) == ETIMEDOUT);
     CHECK(pthread_rwlock_wrlock(&rwlock) == 0 && pthread_rwlock_rdlock(&rwlock) == EDEADLK);
     work(USUAL_WORK);
