@@ -1,6 +1,7 @@
 #include "aggregate/latency.h"
 
 #include "base/each.h"
+#include "base/map.h"
 
 #include <math.h>
 
@@ -31,12 +32,9 @@ static GHashTable *gatherings_create(void)
 
 static struct gathering *gather_op(GHashTable *gatherings, const char *key, struct op *op)
 {
-    struct gathering *gathering = g_hash_table_lookup(gatherings, key);
-    if (!gathering) {
-        struct gathering empty = {g_ptr_array_new(), 0, gatherings_create()};
-        gathering = g_memdup2(&empty, sizeof empty);
-        g_hash_table_insert(gatherings, (void *)key, gathering);
-    }
+    struct gathering *gathering = MAP_AT(struct gathering, gatherings, key);
+    if (!gathering->ops)
+        *gathering = (struct gathering){g_ptr_array_new(), 0, gatherings_create()};
     g_ptr_array_add(gathering->ops, op);
     return gathering;
 }
@@ -168,9 +166,9 @@ static int most_time_first(const void *left, const void *right)
 
 static void add_by_labels(struct latency *latency, GHashTable *gatherings, unsigned runs)
 {
-    g_autoptr(GList) parts = g_hash_table_get_values(gatherings);
-    for (const GList *part = parts; part && parts->next; part = part->next)
-        g_ptr_array_add(latency->by_labels, latency_create(part->data, runs));
+    FOR_EACH_VALUE (struct gathering, part, gatherings)
+        if (g_hash_table_size(gatherings) > 1)
+            g_ptr_array_add(latency->by_labels, latency_create(part, runs));
     g_ptr_array_sort(latency->by_labels, most_time_first);
 }
 
@@ -181,9 +179,7 @@ GPtrArray *latencies_find(const struct profile *profile)
         gather_run(by_op, run);
 
     GPtrArray *latencies = g_ptr_array_new_with_free_func(latency_destroy);
-    g_autoptr(GList) gatherings = g_hash_table_get_values(by_op);
-    for (const GList *link = gatherings; link; link = link->next) {
-        const struct gathering *gathering = link->data;
+    FOR_EACH_VALUE (struct gathering, gathering, by_op) {
         struct latency *latency = latency_create(gathering, profile->runs->len);
         add_by_labels(latency, gathering->by_labels, profile->runs->len);
         g_ptr_array_add(latencies, latency);

@@ -1,6 +1,7 @@
 #include "aggregate/paths.h"
 
 #include "base/each.h"
+#include "base/map.h"
 #include "model/stack_map.h"
 
 #include <math.h>
@@ -36,39 +37,24 @@ static int compare_paths(const void *left, const void *right)
     return strcmp(a->frame->function, b->frame->function);
 }
 
-struct totals {
-    GPtrArray *all;
-    GHashTable *by_stack;
-};
-
-static struct path_total *total_of(struct totals *totals, const struct stack *stack)
-{
-    struct path_total *total = g_hash_table_lookup(totals->by_stack, stack);
-    if (!total) {
-        total = g_new0(struct path_total, 1);
-        total->stack = stack;
-        g_ptr_array_add(totals->all, total);
-        g_hash_table_insert(totals->by_stack, (void *)stack, total);
-    }
-    return total;
-}
+DEFINE_SET(total, struct path_total, stack)
 
 GPtrArray *paths_total(const struct profile *first, const struct profile *second)
 {
     const struct profile *sides[PATH_MAX_SIDES] = {first, second};
     const struct stack *unknown = stack_push_name(NULL, "[unknown]", false);
     g_autoptr(StackMap) by_function = stack_map_create(push_function, NULL);
-    g_autoptr(GHashTable) by_stack = g_hash_table_new(NULL, NULL);
-    struct totals totals = {g_ptr_array_new_with_free_func(g_free), by_stack};
-
+    g_autoptr(GHashTable) by_stack = total_set_create();
+    GPtrArray *totals = g_ptr_array_new_with_free_func(g_free);
     for (unsigned side = 0; side < PATH_MAX_SIDES && sides[side]; side++)
         FOR_EACH (struct run, run, sides[side]->runs)
             FOR_EACH (struct site, site, run->sites) {
-                const struct stack *stack = stack_map_apply(by_function, site->stack ?: unknown);
-                total_of(&totals, stack)->weight[side] += paths_stored_weight(sides[side], site);
+                struct path_total key = {stack_map_apply(by_function, site->stack ?: unknown), {0}};
+                struct path_total *total = set_find_or_add(by_stack, totals, &key, sizeof key);
+                total->weight[side] += paths_stored_weight(sides[side], site);
             }
-    g_ptr_array_sort(totals.all, compare_paths);
-    return totals.all;
+    g_ptr_array_sort(totals, compare_paths);
+    return totals;
 }
 
 double paths_rounding_error(const struct profile *profile)

@@ -22,6 +22,13 @@ static inline void *map_slot(GHashTable *map, const void *key, size_t size)
 /* The value for a key, all zeros if it is new. */
 #define MAP_AT(type, map, key) ((type *)map_slot(map, key, sizeof(type)))
 
+/* Adds a copy of an object to an array that frees its members, and returns the copy. */
+static inline void *array_add_copy(GPtrArray *array, const void *item, size_t size)
+{
+    g_ptr_array_add(array, g_memdup2(item, size));
+    return array->pdata[array->len - 1];
+}
+
 /* Defines NAME_set_create(), for a set of structures that are told apart by their fields up to
  * and including `last`. Those are compared as bytes, so there must be no padding between them. */
 #define DEFINE_SET(name, type, last)                                                               \
@@ -42,9 +49,7 @@ static inline void *map_slot(GHashTable *map, const void *key, size_t size)
 static inline void *set_find_or_add(GHashTable *set, GPtrArray *owner, const void *key, size_t size)
 {
     void *member = g_hash_table_lookup(set, key);
-    if (!member) {
-        g_hash_table_add(set, member = g_memdup2(key, size));
-        g_ptr_array_add(owner, member);
-    }
+    if (!member)
+        g_hash_table_add(set, member = array_add_copy(owner, key, size));
     return member;
 }

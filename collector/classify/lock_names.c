@@ -23,12 +23,8 @@ static void usage_destroy(void *data)
 
 static struct usage *usage_of(GHashTable *usages, const struct lock *lock)
 {
-    struct usage *usage = g_hash_table_lookup(usages, lock);
-    if (!usage) {
-        usage = g_new0(struct usage, 1);
-        usage->waits = map_create();
-        g_hash_table_insert(usages, (void *)lock, usage);
-    }
+    struct usage *usage = MAP_AT(struct usage, usages, lock);
+    usage->waits = usage->waits ?: map_create();
     return usage;
 }
 

@@ -87,15 +87,11 @@ static bool check_operand_count(const struct arguments *arguments, const struct 
                 count < command->min_operands ? "few" : "many", command->name, command->operands);
 }
 
-static void free_values(void *values)
-{
-    g_ptr_array_unref(values);
-}
-
 void arguments_init(struct arguments *arguments)
 {
     arguments->operands = g_ptr_array_new();
-    arguments->options = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_values);
+    arguments->options =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
 }
 
 bool arguments_parse(struct arguments *arguments, const struct command *command, char **words,

@@ -1,4 +1,4 @@
-/* A subcommand and its parsed command line. Each file in cmd/ defines one command. */
+/* A subcommand and its parsed command line. The commands are in cmd/. */
 #pragma once
 
 #include "base/error.h"

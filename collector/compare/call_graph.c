@@ -23,13 +23,9 @@ static void node_destroy(void *data)
 
 static struct call_node *node_at(struct call_graph *graph, const struct stack *at)
 {
-    struct call_node *node = g_hash_table_lookup(graph->nodes, at->frame->function);
-    if (!node) {
-        node = g_new0(struct call_node, 1);
-        node->function = at->frame->function;
-        node->depth = at->depth;
-        g_hash_table_insert(graph->nodes, (void *)node->function, node);
-    }
+    struct call_node *node = MAP_AT(struct call_node, graph->nodes, at->frame->function);
+    node->function = at->frame->function;
+    node->depth = node->depth ?: at->depth;
     return node;
 }
 

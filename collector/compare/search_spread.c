@@ -3,6 +3,7 @@
 #include "compare/search.h"
 
 #include "base/each.h"
+#include "base/map.h"
 #include "base/name.h"
 #include "compare/common_factor.h"
 
@@ -23,6 +24,8 @@ struct forest {
     GPtrArray *subtrees;
 };
 
+DEFINE_SET(subtree, struct subtree, function)
+
 static void subtree_destroy(void *data)
 {
     struct subtree *subtree = data;
@@ -37,15 +40,8 @@ static double subtree_change(const struct subtree *subtree)
 
 static struct subtree *forest_find(struct forest *forest, const struct stack *at)
 {
-    struct subtree *subtree = g_hash_table_lookup(forest->by_function, at->frame->function);
-    if (!subtree) {
-        subtree = g_new0(struct subtree, 1);
-        subtree->function = at->frame->function;
-        subtree->depth = at->depth;
-        g_hash_table_insert(forest->by_function, (void *)subtree->function, subtree);
-        g_ptr_array_add(forest->subtrees, subtree);
-    }
-    return subtree;
+    struct subtree key = {.function = at->frame->function, .depth = at->depth};
+    return set_find_or_add(forest->by_function, forest->subtrees, &key, sizeof key);
 }
 
 /* Adds an entry to each function on its path: to its list if `listing`, else to its weights. */
@@ -75,7 +71,7 @@ static int deeper_first(const void *left, const void *right)
 /* A new array of every subtree, deepest first. Those that changed by `least` have entries. */
 static GPtrArray *find_subtrees(const GPtrArray *entries, double least)
 {
-    g_autoptr(GHashTable) by_function = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_function = subtree_set_create();
     struct forest forest = {by_function, g_ptr_array_new_with_free_func(subtree_destroy)};
     FOR_EACH (struct entry, entry, entries)
         forest_add(&forest, entry, false);

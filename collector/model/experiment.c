@@ -2,20 +2,15 @@
 
 #include "model/warning.h"
 
-static void destroy_run(void *run)
-{
-    run_destroy(run);
-}
-
 struct experiment *experiment_create(void)
 {
     struct experiment experiment = {
-        .a = g_ptr_array_new_with_free_func(destroy_run),
-        .b = g_ptr_array_new_with_free_func(destroy_run),
-        .control_a = g_ptr_array_new_with_free_func(destroy_run),
-        .control_b = g_ptr_array_new_with_free_func(destroy_run),
-        .profiled_a = g_ptr_array_new_with_free_func(destroy_run),
-        .profiled_b = g_ptr_array_new_with_free_func(destroy_run),
+        .a = g_ptr_array_new_with_free_func((GDestroyNotify)run_destroy),
+        .b = g_ptr_array_new_with_free_func((GDestroyNotify)run_destroy),
+        .control_a = g_ptr_array_new_with_free_func((GDestroyNotify)run_destroy),
+        .control_b = g_ptr_array_new_with_free_func((GDestroyNotify)run_destroy),
+        .profiled_a = g_ptr_array_new_with_free_func((GDestroyNotify)run_destroy),
+        .profiled_b = g_ptr_array_new_with_free_func((GDestroyNotify)run_destroy),
         .interleaved = true,
         .warnings = warnings_create(),
     };

@@ -5,14 +5,9 @@
 
 #include <string.h>
 
-static void free_set(void *set)
-{
-    g_hash_table_unref(set);
-}
-
 void label_query_init(struct label_query *query)
 {
-    query->values = g_hash_table_new_full(NULL, NULL, NULL, free_set);
+    query->values = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     query->text = g_string_new(NULL);
 }
 

@@ -5,18 +5,13 @@
 #include <math.h>
 #include <string.h>
 
-static void destroy_run(void *run)
-{
-    run_destroy(run);
-}
-
 struct profile *profile_create(const char *source)
 {
     struct profile profile = {
         .source = name_intern(source),
         .format = name_intern("shiftprof"),
         .unit = name_intern("seconds"),
-        .runs = g_ptr_array_new_with_free_func(destroy_run),
+        .runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_destroy),
         .warnings = warnings_create(),
     };
     return g_memdup2(&profile, sizeof profile);

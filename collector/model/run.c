@@ -1,6 +1,7 @@
 #include "model/run.h"
 
 #include "base/each.h"
+#include "base/map.h"
 #include "base/name.h"
 
 #include <math.h>
@@ -52,36 +53,29 @@ void run_destroy(struct run *run)
     g_free(run);
 }
 
-static void *add_copy(GPtrArray *array, const void *item, size_t size)
-{
-    void *copy = g_memdup2(item, size);
-    g_ptr_array_add(array, copy);
-    return copy;
-}
-
 struct process *run_add_process(struct run *run, const struct process *process)
 {
-    return add_copy(run->processes, process, sizeof *process);
+    return array_add_copy(run->processes, process, sizeof *process);
 }
 
 struct thread *run_add_thread(struct run *run, const struct thread *thread)
 {
-    return add_copy(run->threads, thread, sizeof *thread);
+    return array_add_copy(run->threads, thread, sizeof *thread);
 }
 
 struct lock *run_add_lock(struct run *run, const struct lock *lock)
 {
-    return add_copy(run->locks, lock, sizeof *lock);
+    return array_add_copy(run->locks, lock, sizeof *lock);
 }
 
 struct held_lock *run_add_held_lock(struct run *run, const struct held_lock *held)
 {
-    return add_copy(run->held_locks, held, sizeof *held);
+    return array_add_copy(run->held_locks, held, sizeof *held);
 }
 
 struct site *run_add_site(struct run *run, const struct site *site)
 {
-    return add_copy(run->sites, site, sizeof *site);
+    return array_add_copy(run->sites, site, sizeof *site);
 }
 
 struct op *run_add_op(struct run *run, const char *name, const char *labels)
@@ -109,7 +103,7 @@ void run_set_fact(struct run *run, const char *key, const char *value)
     if (known)
         *known = fact;
     else
-        add_copy(run->facts, &fact, sizeof fact);
+        array_add_copy(run->facts, &fact, sizeof fact);
 }
 
 const char *run_fact(const struct run *run, const char *key)

@@ -1,50 +1,12 @@
 #include "model/stack.h"
 
+#include "base/map.h"
 #include "base/name.h"
 
 #include <string.h>
 
-static guint mix(uint64_t a, uint64_t b)
-{
-    const uint64_t odd = 0x9e3779b97f4a7c15;
-    return (guint)(((a * odd ^ b) * odd) >> 32);
-}
-
-static guint frame_hash(const void *key)
-{
-    const struct frame *frame = key;
-    return mix((uintptr_t)frame->function, frame->address + frame->line);
-}
-
-static gboolean frame_equal(const void *left, const void *right)
-{
-    const struct frame *a = left, *b = right;
-    return a->function == b->function && a->file == b->file && a->module == b->module &&
-           a->build_id == b->build_id && a->address == b->address && a->line == b->line &&
-           a->inlined == b->inlined && a->runtime == b->runtime && a->wrapper == b->wrapper;
-}
-
-static guint stack_hash(const void *key)
-{
-    const struct stack *stack = key;
-    return mix((uintptr_t)stack->caller, (uintptr_t)stack->frame);
-}
-
-static gboolean stack_equal(const void *left, const void *right)
-{
-    const struct stack *a = left, *b = right;
-    return a->caller == b->caller && a->frame == b->frame;
-}
-
-static void *intern(GHashTable *table, const void *value, size_t size)
-{
-    void *known = g_hash_table_lookup(table, value);
-    if (!known) {
-        known = g_memdup2(value, size);
-        g_hash_table_add(table, known);
-    }
-    return known;
-}
+DEFINE_SET(frame, struct frame, wrapper)
+DEFINE_SET(stack, struct stack, frame)
 
 enum frame_kind function_kind(const char *function)
 {
@@ -58,11 +20,10 @@ enum frame_kind function_kind(const char *function)
 const struct frame *frame_intern(const struct frame *frame)
 {
     static GHashTable *frames;
-    if (!frames)
-        frames = g_hash_table_new(frame_hash, frame_equal);
+    frames = frames ?: frame_set_create();
     struct frame *known = g_hash_table_lookup(frames, frame);
     if (!known) {
-        known = intern(frames, frame, sizeof *frame);
+        g_hash_table_add(frames, known = g_memdup2(frame, sizeof *frame));
         known->kind = function_kind(frame->function);
     }
     return known;
@@ -71,10 +32,12 @@ const struct frame *frame_intern(const struct frame *frame)
 const struct stack *stack_push(const struct stack *caller, const struct frame *frame)
 {
     static GHashTable *stacks;
-    if (!stacks)
-        stacks = g_hash_table_new(stack_hash, stack_equal);
+    stacks = stacks ?: stack_set_create();
     struct stack stack = {caller, frame, caller ? caller->depth + 1 : 1};
-    return intern(stacks, &stack, sizeof stack);
+    struct stack *known = g_hash_table_lookup(stacks, &stack);
+    if (!known)
+        g_hash_table_add(stacks, known = g_memdup2(&stack, sizeof stack));
+    return known;
 }
 
 const struct stack *stack_push_name(const struct stack *caller, const char *function, bool runtime)

@@ -1,5 +1,6 @@
 #include "report/document.h"
 
+#include "base/map.h"
 #include "base/name.h"
 #include "model/warning.h"
 
@@ -27,12 +28,6 @@ static void section_destroy(void *section)
     g_free(section);
 }
 
-static void *add_copy(GPtrArray *array, const void *item, size_t size)
-{
-    g_ptr_array_add(array, g_memdup2(item, size));
-    return array->pdata[array->len - 1];
-}
-
 GPtrArray *document_create(void)
 {
     return g_ptr_array_new_with_free_func(section_destroy);
@@ -43,14 +38,14 @@ struct section *document_add_section(GPtrArray *document, const char *id, const 
 {
     struct section section = {id, title, subtitle, !title,
                               g_ptr_array_new_with_free_func(block_destroy)};
-    return add_copy(document, &section, sizeof section);
+    return array_add_copy(document, &section, sizeof section);
 }
 
 struct block *section_add_block(struct section *section, enum block_kind kind)
 {
     struct block block = {kind, g_array_new(false, false, sizeof(struct span)), "",
                           g_ptr_array_new_with_free_func(row_destroy)};
-    return add_copy(section->blocks, &block, sizeof block);
+    return array_add_copy(section->blocks, &block, sizeof block);
 }
 
 struct block *block_append(struct block *block, enum style style, const char *text)
@@ -124,7 +119,7 @@ struct table_row *table_add_cells(struct block *table, bool is_heading, const ch
         struct span cell = {name_intern(i < count && cells[i] ? cells[i] : ""), STYLE_PLAIN};
         g_array_append_val(row.cells, cell);
     }
-    return add_copy(table->rows, &row, sizeof row);
+    return array_add_copy(table->rows, &row, sizeof row);
 }
 
 struct span *row_cell(const struct table_row *row, unsigned column)

@@ -9,19 +9,14 @@
 #include <shiftprof_settings.h>
 #include <string.h>
 
-static void free_pattern(void *pattern)
-{
-    pattern_destroy(pattern);
-}
-
 void filter_init(struct filter *filter)
 {
     *filter = (struct filter){
         .states = STATES_ALL,
-        .threads = g_ptr_array_new_with_free_func(free_pattern),
-        .focus = g_ptr_array_new_with_free_func(free_pattern),
-        .ignore = g_ptr_array_new_with_free_func(free_pattern),
-        .hide = g_ptr_array_new_with_free_func(free_pattern),
+        .threads = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_destroy),
+        .focus = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_destroy),
+        .ignore = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_destroy),
+        .hide = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_destroy),
     };
     label_query_init(&filter->where);
 }

@@ -18,7 +18,7 @@ CLEAN=$'serve;Table<a, b>::find(int) const 40\nserve;café 2'
         "sed s/$/\\r/" "sed s/$/\\r\\r/" "tr \\n \\r" "head -c -1" "sed 1s/^/\\xef\\xbb\\xbf/"
         "sed s/^/\\xef\\xbb\\xbf/" "sed s/$/\\x20\\t/" "sed s/^/\\x20\\x20/" "sed G" "tac"
         "sed s/.40/\\t40.0/" "sed s/.40/\\xc2\\xa04e1/" 'sed s/.*/"&"/' "sed s/;/\\x20;;/"
-        "iconv -t UTF-16" "iconv -t UTF-16BE" "iconv -t UTF-16LE" "iconv -t WINDOWS-1252" "gzip"
+        "iconv -t UTF-16" "gzip"
         'sed 1i#\x20from\x20host\x2012' 'sed 1i//\x20a;b\x203' "sed \$a\\\\x1a"
     )
     set -f
@@ -27,6 +27,17 @@ CLEAN=$'serve;Table<a, b>::find(int) const 40\nserve;café 2'
         run -0 shiftprof export saved
         [[ $output == "$CLEAN" ]] || { echo "after: $form" && false; }
     done
+}
+
+@test "a byte-order mark names the encoding, and any other but UTF-8 is told" {
+    { printf '\xfe\xff' && iconv -t UTF-16BE <<<"$CLEAN"; } >marked
+    reads_as marked "$CLEAN"
+    iconv -t UTF-16LE <<<"$CLEAN" >unmarked
+    run -2 shiftprof export unmarked
+    [[ $output == *UTF-8* ]]
+    iconv -t WINDOWS-1252 <<<"$CLEAN" >western
+    run -0 shiftprof export western
+    [[ $output == *'western is not UTF-8, from line 2'* && $output == *'serve;caf� 2'* ]]
 }
 
 @test "a pipe, standard input and joined gzip streams are read" {

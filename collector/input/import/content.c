@@ -81,43 +81,14 @@ static GBytes *gunzip(const guint8 *data, size_t size, const char *path, GError 
     return NULL;
 }
 
-/* Which byte of each UTF-16 unit is the high one, or -1 if this is not UTF-16. Without a byte
- * order mark, the text must begin with ASCII. */
-static int utf16_high_byte(const guint8 *data, size_t size)
+static GBytes *from_utf16(const char *data, size_t size, const char *path, GError **error)
 {
-    enum {
-        PROBE_BYTES = 6
-    };
-    if (starts_with(data, size, MAGIC("\xff\xfe")))
-        return 1;
-    if (starts_with(data, size, MAGIC("\xfe\xff")))
-        return 0;
-    if (size < PROBE_BYTES || size % 2)
-        return -1;
-    int high = data[0] != 0;
-    for (size_t i = 0; i < PROBE_BYTES; i += 2) {
-        guint8 low = data[i + !high];
-        if (data[i + high] || !(g_ascii_isprint(low) || g_ascii_isspace(low)))
-            return -1;
-    }
-    return high;
-}
-
-static GBytes *from_utf16(const guint8 *data, size_t size, int high, const char *path,
-                          GError **error)
-{
-    size_t count = size / 2;
-    g_autofree gunichar2 *units = g_new(gunichar2, count);
-    for (size_t i = 0; i < count; i++)
-        units[i] = (gunichar2)(data[2 * i + high] << 8 | data[2 * i + !high]);
-    glong read = 0, length = 0;
-    char *text = g_utf16_to_utf8(units, (glong)count, &read, &length, NULL);
-    if (text && (size_t)read == count)
-        return g_bytes_new_take(text, length);
-    g_free(text);
-    fail(error, "%s begins as UTF-16 text, but is not valid at byte %ld. Save it as UTF-8.", path,
-         2 * read);
-    return NULL;
+    size_t length;
+    char *text = g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &length, NULL);
+    if (!text)
+        fail(error, "%s has the byte-order mark of UTF-16, but is not that. Save it as UTF-8.",
+             path);
+    return text ? g_bytes_new_take(text, length) : NULL;
 }
 
 GBytes *content_decode(GBytes *raw, const char *path, GError **error)
@@ -134,8 +105,9 @@ GBytes *content_decode(GBytes *raw, const char *path, GError **error)
         fail(error, "%s is empty. Check that the profiler which wrote it finished.", path);
         return NULL;
     }
-    int high = utf16_high_byte(data, size);
-    return high < 0 ? g_steal_pointer(&content) : from_utf16(data, size, high, path, error);
+    bool is_utf16 =
+        starts_with(data, size, MAGIC("\xff\xfe")) || starts_with(data, size, MAGIC("\xfe\xff"));
+    return is_utf16 ? from_utf16((const char *)data, size, path, error) : g_steal_pointer(&content);
 }
 
 GBytes *content_read(const char *path, GError **error)

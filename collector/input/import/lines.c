@@ -39,25 +39,17 @@ static const char *after_line_ending(const char *at, const char *end)
     return end;
 }
 
-static void make_utf8(GString *line)
+/* What editors add: a byte-order mark, which joined files have in the middle, and no-break spaces.
+ */
+static void tidy(GString *line)
 {
-    if (!g_utf8_validate(line->str, (gssize)line->len, NULL)) {
-        g_autofree char *converted =
-            g_convert(line->str, (gssize)line->len, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-        if (converted)
-            g_string_assign(line, converted);
-    }
     if (g_str_has_prefix(line->str, BYTE_ORDER_MARK))
         g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
-    char *to = strstr(line->str, NO_BREAK_SPACE);
-    if (!to)
+    if (!strstr(line->str, NO_BREAK_SPACE))
         return;
-    for (const char *from = to; *from; to++) {
-        bool is_space = g_str_has_prefix(from, NO_BREAK_SPACE);
-        *to = (char)(is_space ? ' ' : *from);
-        from += is_space ? strlen(NO_BREAK_SPACE) : 1;
-    }
-    g_string_truncate(line, to - line->str);
+    g_auto(GStrv) parts = g_strsplit(line->str, NO_BREAK_SPACE, -1);
+    g_autofree char *spaced = g_strjoinv(" ", parts);
+    g_string_assign(line, spaced);
 }
 
 char *lines_next(struct lines *lines)
@@ -76,7 +68,9 @@ char *lines_next(struct lines *lines)
     g_string_truncate(lines->line, 0);
     g_string_append_len(lines->line, start,
                         stop - start - (stop > start && stop[-1] == DOS_END_OF_FILE));
-    make_utf8(lines->line);
+    tidy(lines->line);
+    if (!lines->first_not_utf8 && !g_utf8_validate(lines->line->str, -1, NULL))
+        lines->first_not_utf8 = lines->number;
     return g_strchomp(lines->line->str);
 }
 
@@ -112,6 +106,10 @@ bool lines_finish(const struct lines *lines, size_t understood, GPtrArray *warni
     if (!understood)
         return fail(error, "%s holds no samples. Check that the profiler which wrote it finished.",
                     lines->path);
+    if (lines->first_not_utf8)
+        warnings_add(warnings, WARNING_AMBIGUOUS,
+                     "%s is not UTF-8, from line %zu, so some names show \ufffd. Save it as UTF-8.",
+                     lines->path, lines->first_not_utf8);
     if (lines->skipped)
         warnings_add(warnings, WARNING_SKIPPED,
                      "Skipped %s of %s that could not be read, from line %zu: '%s'.",

@@ -1,5 +1,4 @@
-/* Reads text line by line, however it was saved: with any line ending, with byte order marks, or
- * in Windows-1252. It also keeps count of the lines that its user could not understand. */
+/* Reads UTF-8 line by line, with any line ending, and counts the lines that were not understood. */
 #pragma once
 
 #include "base/error.h"
@@ -14,7 +13,7 @@ struct lines {
     size_t number; /* of the current line, from 1 */
     bool too_long; /* reading stopped at a line past the limit */
 
-    size_t skipped, first_skipped;
+    size_t skipped, first_skipped, first_not_utf8;
     const char *first_skipped_text;
 };
 

@@ -153,10 +153,11 @@ bool pprof_message_init(struct pprof_message *message, GBytes *content, const ch
                     "Profile a shorter time.",
                     path, IMPORT_MAX_DECODED_BYTES / MEBIBYTE);
     if (!message->profile || (!message->profile->n_columns && !message->profile->n_strings))
-        return fail(error,
-                    "%s is not a dump, nor a pprof, folded or perf script file, or else it is "
-                    "damaged or cut short. Check that it is the right file, and whole.",
-                    path);
+        return fail(
+            error,
+            "%s is not a dump, a pprof file, or folded or perf script text in UTF-8, or else "
+            "it is damaged or cut short. Check that it is the right file, and whole.",
+            path);
     const char *fault = check_and_index(message);
     if (fault)
         return fail(error, "%s is a damaged pprof file: %s. Export it again.", path, fault);

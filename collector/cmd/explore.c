@@ -1,8 +1,8 @@
-#include "cli/explore.h"
-
+/* top, peek and list: one breakdown by function, in three degrees of detail. */
 #include "base/each.h"
 #include "base/name.h"
 #include "cli/inputs.h"
+#include "cmd/commands.h"
 #include "input/source_text.h"
 #include "render/json/results.h"
 #include "render/terminal.h"
@@ -14,7 +14,7 @@ enum {
     FUNCTIONS_IN_DETAIL = 5,
 };
 
-const struct option_spec explore_option_specs[] = {
+static const struct option_spec explore_option_specs[] = {
     {"limit", 'n', "N", "show this many functions; 0 for all"},
     {"sort", 0, "self|total", "which figure, or which change, puts them in order"},
     {"relative", 0, NULL, "compare shares of each side's whole, not amounts"},
@@ -58,14 +58,10 @@ static bool fail_no_match(const struct sides *sides, const struct pattern *patte
                       : "See what there is with shiftprof top.");
 }
 
-static void free_source(void *text)
-{
-    source_text_destroy(text);
-}
-
 static GHashTable *find_sources(const struct breakdown_view *view, const GPtrArray *directories)
 {
-    GHashTable *sources = g_hash_table_new_full(NULL, NULL, NULL, free_source);
+    GHashTable *sources =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)source_text_destroy);
     for (unsigned i = 0; view->breakdown->options.detail == DETAIL_LINES && i < view->shown; i++) {
         const struct row *function = view->breakdown->functions->pdata[i];
         FOR_EACH (struct row, line, function->parts[ROW_LINE]) {
@@ -92,7 +88,8 @@ static void show(const struct arguments *arguments, const struct breakdown *brea
     }
 }
 
-int explore(const struct arguments *arguments, enum breakdown_detail detail, GError **error)
+/* With any detail, the first operand is the pattern of the functions to show. */
+static int explore(const struct arguments *arguments, enum breakdown_detail detail, GError **error)
 {
     bool has_pattern = detail != DETAIL_NONE;
     g_autoptr(Pattern) pattern =
@@ -115,3 +112,62 @@ int explore(const struct arguments *arguments, enum breakdown_detail detail, GEr
     show(arguments, breakdown, limit, warnings);
     return EXIT_DONE;
 }
+
+static int top(const struct arguments *arguments, GError **error)
+{
+    return explore(arguments, DETAIL_NONE, error);
+}
+
+const struct command command_top = {
+    .name = "top",
+    .summary = "Show functions by self and total time, or by the change in them",
+    .operands = "INPUT [INPUT]",
+    .min_operands = 1,
+    .max_operands = 2,
+    .options = {explore_option_specs, input_option_specs, input_side_option_specs},
+    .examples = "shiftprof top --state cpu before\n"
+                "shiftprof top --state lock --by lock after\n"
+                "shiftprof top --relative before after\n"
+                "shiftprof top --range-a -20m..-10m --range-b -10m.. service\n",
+    .run = top,
+};
+
+static int peek(const struct arguments *arguments, GError **error)
+{
+    return explore(arguments, DETAIL_CALLS, error);
+}
+
+const struct command command_peek = {
+    .name = "peek",
+    .summary = "Show the callers and callees of the functions that match",
+    .operands = "REGEX INPUT [INPUT]",
+    .min_operands = 2,
+    .max_operands = 3,
+    .options = {explore_option_specs, input_option_specs, input_side_option_specs},
+    .examples = "shiftprof peek fdatasync before\n"
+                "shiftprof peek '^store$' before after\n",
+    .run = peek,
+};
+
+static const struct option_spec list_option_specs[] = {
+    {"source", 0, "DIRECTORY", "look for source files here first"},
+    {0},
+};
+
+static int list(const struct arguments *arguments, GError **error)
+{
+    return explore(arguments, DETAIL_LINES, error);
+}
+
+const struct command command_list = {
+    .name = "list",
+    .summary = "Show the source lines of the functions that match",
+    .operands = "REGEX INPUT [INPUT]",
+    .min_operands = 2,
+    .max_operands = 3,
+    .options = {list_option_specs, explore_option_specs, input_option_specs,
+                input_side_option_specs},
+    .examples = "shiftprof list parse before\n"
+                "shiftprof list --source ~/src/app store before after\n",
+    .run = list,
+};
