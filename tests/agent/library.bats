@@ -52,7 +52,7 @@ calls_reachable_from() {
 LZ4_compress_fast_extState _GLOBAL_OFFSET_TABLE_ __errno_location __popcountdi2 __stack_chk_fail
 __stack_chk_guard bcmp _r_debug dlsym dlvsym getauxval memchr memcmp memcpy
 memmove memset pthread_self pthread_setspecific sigaddset sigdelset sigismember strchr strchrnul
-strcmp strcspn strlen strncmp strnlen strrchr strspn __libc_stack_end
+strcmp strcspn strlen strncmp strnlen strrchr strspn strstr __libc_stack_end
 LIST
     calls_reachable_from sigprof_install sampler_tick enter_agent_slowly timed_calls_begin \
         timed_calls_end timed_calls_note_release allocator_begin_probe allocator_end_probe \
