@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 
 import programs
+from duet import Cost, compare_costs
 from lab import BARE, SHIFTPROF, Lab, disk_bytes
 from trial import Plan, compare_times, interleave, print_comparison, print_result
 
@@ -17,6 +18,10 @@ def compare_workload(plan: Plan, most: float, *arguments: str) -> None:
     compare_times(plan, lambda tool: plan.lab.run_workload(tool, *arguments).number(), most)
 
 
+def compare_loop(plan: Plan, most: float, name: str) -> None:
+    compare_costs(plan, lambda lab: lambda tool: lab.run_workload(tool, name).number(), most)
+
+
 def sampling(plan: Plan) -> None:
     """Sampling at 250 Hz, 32 frames deep"""
     compare_workload(plan, 1.005, "sampling")
@@ -24,12 +29,12 @@ def sampling(plan: Plan) -> None:
 
 def malloc(plan: Plan) -> None:
     """A bare malloc+free loop"""
-    compare_workload(plan, 1.35, "malloc")
+    compare_loop(plan, 1.35, "malloc")
 
 
 def lock(plan: Plan) -> None:
     """A bare uncontended lock+unlock loop"""
-    compare_workload(plan, 1.5, "lock")
+    compare_loop(plan, 1.5, "lock")
 
 
 def mutex(plan: Plan) -> None:
@@ -47,18 +52,21 @@ def arena(plan: Plan) -> None:
     compare_times(plan, measure, 1 / 0.9)
 
 
-def program_row(prepare: Callable[[Lab], programs.Timer]) -> Callable[[Plan], None]:
+def program_row(prepare: Callable[[Lab], Cost], most: float) -> Callable[[Plan], None]:
     def row(plan: Plan) -> None:
-        compare_times(plan, prepare(plan.lab), 1.02)
+        compare_costs(plan, prepare, most)
 
     row.__name__ = prepare.__name__
-    row.__doc__ = "A real program, time for the same work"
+    row.__doc__ = "A real program, CPU time for the same work"
     return row
 
 
 def startup(plan: Plan) -> None:
     """Start and exit of /bin/true: more time, then disk"""
-    run_true = programs.elapsed(plan.lab, "/bin/true")
+
+    def run_true(tool: str) -> float:
+        return plan.lab.run(*plan.lab.under(tool, ["/bin/true"])).seconds
+
     times = interleave(plan, plan.tools, run_true, 5 * plan.rounds)
     print_comparison(times, "{:.2f} ms", 2, lambda value, bare: (value - bare) * 1000)
 
@@ -121,7 +129,7 @@ ROWS = (
     sampling,
     malloc,
     lock,
-    *(program_row(prepare) for prepare in programs.PROGRAMS),
+    *(program_row(prepare, most) for prepare, most in programs.TARGETS.items()),
     mutex,
     arena,
     startup,

@@ -21,8 +21,8 @@ ROWS = {row.__name__: row for row in (*agent_rows.ROWS, *collector_rows.ROWS)}
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--peers", default=",".join(PEERS), help="a list, or none")
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--peers", default=PEERS[0], help=f"some of {','.join(PEERS)}; or none")
     parser.add_argument("rows", nargs="*", metavar="ROW", help=" ".join(ROWS))
     arguments = parser.parse_args()
     arguments.peers = [peer for peer in arguments.peers.split(",") if peer != "none"]

@@ -16,8 +16,9 @@ from pathlib import Path
 BARE = "bare"
 SHIFTPROF = "shiftprof"
 PEERS = ("gperftools", "gprofng", "heaptrack")
-SECONDS_ALLOWED = 8
-PATH = "/usr/bin:/bin"
+SECONDS_ALLOWED = 15
+PATH = "/usr/bin:/bin:/usr/sbin"
+CPUS = sorted(os.sched_getaffinity(0))
 
 Launch = tuple[list[str], dict[str, str]]
 
@@ -29,6 +30,7 @@ class Failure(Exception):
 @dataclass(frozen=True)
 class Usage:
     seconds: float
+    cpu_seconds: float  # with those of the descendants that were waited for
     output: str
 
     def number(self, pattern: str = r"figure (\S+)") -> float:
@@ -48,9 +50,31 @@ def kill_group(leader: int) -> None:
         os.killpg(leader, signal.SIGKILL)
 
 
+@contextmanager
+def pinned(cpu: int) -> Iterator[None]:
+    """What the calling thread starts in the block stays on that CPU."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [cpu])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+def finish(process: "subprocess.Popen[str]", began: float) -> Usage:
+    assert process.stdin and process.stdout
+    process.stdin.close()
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return Usage(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, output)
+
+
 class Lab:
     def __init__(self, build: Path, directory: Path) -> None:
+        self.build = build
         self.directory = directory
+        self.start_line = threading.Barrier(1)  # the two sides of a duet share one
         self.user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
         self.hand_over(directory)
         # Copies, because the checkout may be closed to that user.
@@ -133,14 +157,13 @@ class Lab:
     ) -> Usage:
         began = time.perf_counter()
         with self.started(command, settings, limit) as process:
-            output, _ = process.communicate()
-            seconds = time.perf_counter() - began
-        if seconds >= limit:
+            usage = finish(process, began)
+        if usage.seconds >= limit:
             raise Failure(f"over {limit:g} s")
         if process.returncode != 0:
-            last_line = output.strip().rsplit("\n", 1)[-1]
+            last_line = usage.output.strip().rsplit("\n", 1)[-1]
             raise Failure(f"exit {process.returncode}: {last_line[:100]}")
-        return Usage(seconds, output)
+        return usage
 
     def run_workload(self, tool: str, *arguments: str, out: str = "out") -> Usage:
         return self.run(*self.under(tool, [self.workload, *arguments], out), limit=30)

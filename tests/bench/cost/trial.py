@@ -33,6 +33,10 @@ class Figures:
     failures: dict[str, str] = field(default_factory=dict)
 
 
+def is_hopeless(ratios: Sequence[float]) -> bool:
+    return len(ratios) >= ROUNDS_IF_HOPELESS and min(ratios) > HOPELESS_RATIO
+
+
 def interleave(
     plan: Plan, sides: Sequence[str], measure: Callable[[str], float], rounds: int | None = None
 ) -> Figures:
@@ -52,7 +56,7 @@ def interleave(
                 active.remove(side)
         for peer in set(active) & set(plan.peers):
             ratios = [a / b for a, b in zip(figures.values[peer], figures.values[sides[0]]) if b]
-            if len(ratios) >= ROUNDS_IF_HOPELESS and min(ratios) > HOPELESS_RATIO:
+            if is_hopeless(ratios):
                 active.remove(peer)
     return figures
 

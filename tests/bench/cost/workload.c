@@ -22,11 +22,16 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_barrier_t barrier;
 static atomic_bool finished;
 
-static double now(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static double now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 static void print_figure(double figure)
@@ -133,6 +138,7 @@ static void lock_and_work(long count)
 struct loop {
     void (*body)(long count);
     int cpu_rank;
+    clockid_t clock;
     double calls_per_second;
 };
 
@@ -158,19 +164,21 @@ static void *run_loop(void *argument)
     pin(loop->cpu_rank);
     loop->body(10 * CHUNK); /* lets a profiler finish starting */
     pthread_barrier_wait(&barrier);
-    double began = now(), calls = 0;
+    double began = now(), clock_began = read_clock(loop->clock), calls = 0;
     while (now() - began < brief) {
         loop->body(CHUNK);
         calls += CHUNK;
     }
-    loop->calls_per_second = calls / (now() - began);
+    loop->calls_per_second = calls / (read_clock(loop->clock) - clock_began);
     return NULL;
 }
 
 /* Even one loop has its own thread: libc takes short cuts in a process that has never had two. */
 static void time_loops(void (*body)(long), int count)
 {
-    struct loop loops[] = {{body, 0, 0}, {body, 1, 0}};
+    /* One alone shares its CPU with the other side of a duet. Two wait for each other. */
+    clockid_t clock = count == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+    struct loop loops[] = {{body, 0, clock, 0}, {body, 1, clock, 0}};
     pthread_t threads[2];
     pthread_barrier_init(&barrier, NULL, count);
     for (int i = 0; i < count; i++)
