@@ -127,7 +127,8 @@ def memcached(lab: Lab) -> Cost:
     port = free_port()
     command = f"memcached -l 127.0.0.1 -p {port} -t 2 -P {lab.directory}/memcached.pid".split()
     server = Server(lab, command, ["memcping", f"--servers=127.0.0.1:{port}"], "memcached.pid")
-    load = f"memcaslap -s 127.0.0.1:{port} -T 1 -c 32 -t 2s".split()
+    lab.write("mix", "key\n32 32 1\nvalue\n256 256 1\ncmd\n0 0.1\n1 0.9\n")  # one set to nine gets
+    load = f"memcaslap -s 127.0.0.1:{port} -F mix -T 1 -c 32 -t 2s".split()
     return server.cost_per_request(load, r"Ops: (\d+)")
 
 
