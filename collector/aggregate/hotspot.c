@@ -112,6 +112,12 @@ static const void *answer(const struct entry *entry, const void *data)
         return stack_blamed_function(entry->peer_stack);
     case ASPECT_POOL:
         return entry->pool;
+    case ASPECT_LIBRARY_CALL:
+        for (const struct stack *at = entry->stack; at->frame->runtime && at->caller;
+             at = at->caller)
+            if (!at->caller->frame->runtime)
+                return at->frame->kind == FRAME_FUNCTION ? at->frame->function : NULL;
+        return NULL;
     default:
         return last->runtime && last->function != entry->call && last->function != entry->function
                    ? last->function
@@ -173,8 +179,7 @@ void hotspot_name_callers(struct hotspot *hotspot, unsigned level)
     /* Stripped code goes by the nearest name that is over all of it, short of the thread's start.
      */
     for (const struct stack *at = hotspot->stack;
-         hotspot->is_unnamed && !hotspot->under && at && stack_blamed_part(at->caller);
-         at = at->caller)
+         hotspot->is_unnamed && !hotspot->under && at && !stack_is_start(at); at = at->caller)
         if (at->frame->kind == FRAME_FUNCTION && !at->frame->runtime)
             hotspot->under = if_over_all(hotspot, at->frame->function);
 }

@@ -20,7 +20,8 @@ enum aspect {
     ASPECT_LOCK, /* or the condition, semaphore or futex */
     ASPECT_PEER, /* the holder or waker, past any thin wrapper */
     ASPECT_POOL,
-    ASPECT_INSIDE, /* the runtime's function at the very end of the path */
+    ASPECT_INSIDE,       /* the runtime's function at the very end of the path */
+    ASPECT_LIBRARY_CALL, /* the one by which the path entered the runtime */
     ASPECT_COUNT
 };
 

@@ -104,6 +104,8 @@ const char *format_change(double change)
         return unknown();
     if (fabs(percent) < 0.05)
         return name_intern("0.0%");
+    if (percent >= 999.5)
+        return format_factor(1 + change);
     if (percent > -100 && percent <= -99.5)
         return name_printf("%.1f%%", fmax(percent, -99.9));
     return name_printf("%+.*f%%", fabs(percent) < 9.95, percent);

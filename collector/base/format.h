@@ -26,7 +26,7 @@ const char *format_bytes(double bytes);
 /* 0.97 is "97%", and 0.004 is "0.4%". Only exactly none and all are "0%" and "100%". */
 const char *format_share(double share);
 
-/* -0.02 is "-2.0%", and 0.35 is "+35%". */
+/* -0.02 is "-2.0%", 0.35 is "+35%", and 116 is "117×". */
 const char *format_change(double change);
 
 /* "1.25×", "99×". */

@@ -15,13 +15,20 @@ static const double NOTABLE_USE = 0.05, NOTABLE_WAIT = 0.1;
 
 static bool same_resource(const struct limit *a, const struct limit *b)
 {
+    if (a->kind == LIMIT_THREAD && b->kind == LIMIT_THREAD)
+        return a->pool.id.program == b->pool.id.program && a->pool.id.label == b->pool.id.label &&
+               a->pool.stage == b->pool.stage;
     return a->kind == b->kind && a->name == b->name;
+}
+
+bool limit_is_known(const struct limit *limit)
+{
+    return limit->kind != LIMIT_UNKNOWN && limit->kind != LIMIT_UNEXPLAINED;
 }
 
 bool limit_moved(const struct limit *before, const struct limit *after)
 {
-    return before->kind != LIMIT_UNKNOWN && after->kind != LIMIT_UNKNOWN &&
-           !same_resource(before, after);
+    return limit_is_known(before) && limit_is_known(after) && !same_resource(before, after);
 }
 
 unsigned limit_typical(const struct limit *limits, unsigned count)
@@ -169,7 +176,7 @@ static struct limit measured_limit(const struct usage *usage)
 struct limit_analysis *limit_analyse(const struct profile *profile)
 {
     struct limit_analysis *analysis = g_new0(struct limit_analysis, 1);
-    analysis->limit = (struct limit){LIMIT_UNKNOWN, NULL, NAN, NAN};
+    analysis->limit = (struct limit){.kind = LIMIT_UNKNOWN, .busy = NAN, .count = NAN};
     analysis->resources = g_ptr_array_new_with_free_func(resource_destroy);
     analysis->chain = g_ptr_array_new();
     analysis->usages = g_ptr_array_new_with_free_func((GDestroyNotify)usage_destroy);

@@ -30,6 +30,8 @@ struct limit_analysis *limit_analyse(const struct profile *profile);
 void limit_analysis_destroy(struct limit_analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LimitAnalysis, limit_analysis_destroy)
 
+bool limit_is_known(const struct limit *limit);
+
 /* Whether two limits are known, and are different resources. */
 bool limit_moved(const struct limit *before, const struct limit *after);
 

@@ -80,13 +80,13 @@ static double share_of_run(const struct load *load, double seconds)
 struct limit load_of_pool(const struct load *load, const struct pool *pool)
 {
     double busy = share_of_run(load, seconds_busy(load->pool_seconds[pool->index]) / pool->width);
-    return (struct limit){LIMIT_THREAD, pool->name, busy, pool->alive};
+    return (struct limit){LIMIT_THREAD, pool->name, busy, pool->alive, pool->key};
 }
 
 struct limit load_of_lock(const struct load *load, const struct lock_use *use)
 {
     double busy = share_of_run(load, load->lock_held[use->index]);
-    return (struct limit){LIMIT_LOCK, use->lock->name, busy, 1};
+    return (struct limit){.kind = LIMIT_LOCK, .name = use->lock->name, .busy = busy, .count = 1};
 }
 
 struct limit load_of_cpus(const struct load *load, const struct usage *usage)
@@ -95,7 +95,10 @@ struct limit load_of_cpus(const struct load *load, const struct usage *usage)
     if (!(cpus > 0))
         return (struct limit){.busy = 0};
     const char *name = name_printf("%.3g CPU%s", cpus, cpus == 1 ? "" : "s");
-    return (struct limit){LIMIT_CPUS, name, share_of_run(load, load->cpu / cpus), cpus};
+    return (struct limit){.kind = LIMIT_CPUS,
+                          .name = name,
+                          .busy = share_of_run(load, load->cpu / cpus),
+                          .count = cpus};
 }
 
 bool limit_is_saturated(const struct limit *limit)
@@ -171,12 +174,17 @@ static struct limit outside_limit(const struct usage *usage)
 {
     g_autoptr(GPtrArray) chain = waits_follow(&usage->waits, usage_main_wait(usage));
     const struct wait *last = chain->len ? chain->pdata[chain->len - 1] : NULL;
-    const char *name = "something that was not recorded";
-    if (last && last->activity == ACTIVITY_TIMER)
-        name = "a timer";
-    else if (last && last->activity == ACTIVITY_PEER)
-        name = "a client, a pipe or the network";
-    return (struct limit){LIMIT_OUTSIDE, name_intern(name), NAN, NAN};
+    const struct wait *first = chain->len ? chain->pdata[0] : NULL;
+    /* A wait is no evidence if its pool spent longer in time that nothing explains. */
+    bool is_evidence = last &&
+                       (last->activity == ACTIVITY_TIMER || last->activity == ACTIVITY_PEER) &&
+                       first->seconds >= first->waiter->unexplained;
+    if (!is_evidence)
+        return (struct limit){.kind = LIMIT_UNEXPLAINED, .busy = NAN, .count = NAN};
+    const char *name =
+        last->activity == ACTIVITY_TIMER ? "a timer" : "a client, a pipe or the network";
+    return (struct limit){
+        .kind = LIMIT_OUTSIDE, .name = name_intern(name), .busy = NAN, .count = NAN};
 }
 
 /* Whether the pools wait for one another in a circle, so that nothing outside sets their pace. */
@@ -191,7 +199,7 @@ static bool take_turns(const struct usage *usage)
 struct limit load_limit(const struct load *load, const struct usage *usage)
 {
     if (!(usage->run->elapsed >= SHORTEST_RUN_SECONDS) || usage->pools.all->len == 0)
-        return (struct limit){LIMIT_UNKNOWN, NULL, NAN, NAN};
+        return (struct limit){.kind = LIMIT_UNKNOWN, .busy = NAN, .count = NAN};
     struct pace pace = pace_of(load, usage);
     struct limit lock = tightest_lock(load, usage), cpus = load_of_cpus(load, usage);
     bool crowded = cpus.kind && (pace.runnable >= CROWDED * cpus.count ||

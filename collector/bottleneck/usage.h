@@ -10,13 +10,15 @@ enum limit_kind {
     LIMIT_THREAD,
     LIMIT_CPUS,
     LIMIT_OUTSIDE,
+    LIMIT_UNEXPLAINED, /* nothing is busy, and no recorded wait says why */
 };
 
 struct limit {
     enum limit_kind kind;
     const char *name;
-    double busy;  /* the share of the run for which it was in use; NAN for LIMIT_OUTSIDE */
-    double count; /* the threads of a pool that were alive at once, or the CPUs allowed */
+    double busy;          /* the share of the run for which it was in use; NAN for LIMIT_OUTSIDE */
+    double count;         /* the threads of a pool that were alive at once, or the CPUs allowed */
+    struct pool_key pool; /* of LIMIT_THREAD */
 };
 
 struct usage {

@@ -19,6 +19,11 @@ const char *stack_blamed_function(const struct stack *stack)
     return stack_function(stack_blamed_part(stack) ?: stack);
 }
 
+bool stack_is_start(const struct stack *stack)
+{
+    return !stack->caller || stack_own_part(stack->caller)->frame->runtime;
+}
+
 const char *site_task(const struct site *site)
 {
     if (!site->call || !state_is_timed(site->state))

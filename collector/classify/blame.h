@@ -12,5 +12,8 @@ const struct stack *stack_blamed_part(const struct stack *stack);
 /* That frame's function, or failing that stack_function(). */
 const char *stack_blamed_function(const struct stack *stack);
 
+/* Whether only the runtime calls its innermost frame, as with main or a thread's start function. */
+bool stack_is_start(const struct stack *stack);
+
 /* "parse", or for a timed call "fsync in commit" (see name_within()). */
 const char *site_task(const struct site *site);

@@ -111,6 +111,8 @@ static struct pool *choose_pool(struct pools *pools, GPtrArray *stages, const ch
             return pool;
     struct pool *pool = g_new0(struct pool, 1);
     pool->name = name;
+    pool->key.id = member->thread->pool;
+    pool->key.program = member->thread->process ? member->thread->process->name : NULL;
     pool->index = pools->all->len;
     pool->threads = g_ptr_array_new();
     g_ptr_array_add(pools->all, pool);
@@ -121,6 +123,7 @@ static struct pool *choose_pool(struct pools *pools, GPtrArray *stages, const ch
 static void pool_add(struct pool *pool, const struct member *member)
 {
     g_ptr_array_add(pool->threads, (void *)member->thread);
+    pool->unexplained += member->thread->ledger[STATE_OTHER];
     for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
         pool->seconds[activity] += member->seconds[activity];
     g_autoptr(GArray) work = tally_largest(&member->work, G_MAXUINT);
@@ -176,8 +179,10 @@ static void name_apart(G_GNUC_UNUSED void *name, void *pools, G_GNUC_UNUSED void
 {
     GPtrArray *stages = pools;
     if (stages->len > 1)
-        FOR_EACH (struct pool, pool, stages)
-            pool->name = name_printf("%s (%s)", pool->name, tally_top(&pool->work));
+        FOR_EACH (struct pool, pool, stages) {
+            pool->key.stage = tally_top(&pool->work);
+            pool->name = name_printf("%s (%s)", pool->name, pool->key.stage);
+        }
 }
 
 void pools_init(struct pools *pools, const struct run *run)

@@ -5,11 +5,20 @@
 #include "base/tally.h"
 #include "classify/activity.h"
 
+/* What is the same about a pool on both sides, and its program, which need not be. */
+struct pool_key {
+    struct pool_id id;
+    const char *stage; /* or NULL */
+    const char *program;
+};
+
 struct pool {
     const char *name; /* unique in the run, and stable between runs */
+    struct pool_key key;
     unsigned index;
     GPtrArray *threads;
     double seconds[ACTIVITY_COUNT]; /* of all its threads; CPU time inside waits is COMPUTE */
+    double unexplained;             /* seconds in the state `other` */
     double alive;                   /* how many of its threads were alive at once, rounded */
     double width;      /* how many threads would do its work in the time that they took */
     struct tally work; /* by site_task() */

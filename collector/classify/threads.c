@@ -2,9 +2,12 @@
 
 #include "base/each.h"
 #include "base/name.h"
+#include "base/tally.h"
 #include "classify/activity.h"
 
 #include <string.h>
+
+#define LAUNCHER_SHARE 0.05 /* of the run */
 
 static const char *start_function(const struct stack *stack)
 {
@@ -40,15 +43,42 @@ static const char *label_of(const struct thread *thread, const struct site *heav
     return label ?: name_intern("unnamed");
 }
 
+struct programs {
+    const char *first;
+    bool are_several;
+};
+
+/* A launcher such as env, which lives only until its exec, does not count as one. */
+static struct programs find_programs(const struct run *run)
+{
+    struct tally lifetimes = {0};
+    FOR_EACH (struct thread, thread, run->threads)
+        tally_add(&lifetimes, thread->process ? thread->process->name : NULL, thread->lifetime);
+    struct programs programs = {0};
+    FOR_EACH (struct process, process, run->processes) {
+        if (tally_share(&lifetimes, process->name) * lifetimes.total <
+            LAUNCHER_SHARE * run->elapsed)
+            continue;
+        programs.first = programs.first ?: process->name;
+        programs.are_several |= process->name != programs.first;
+    }
+    tally_deinit(&lifetimes);
+    return programs;
+}
+
 static void assign_pool(struct thread *thread, const struct site *heaviest,
-                        const char *first_program, bool many_programs)
+                        struct programs programs)
 {
     const char *program = thread->process->name, *label = label_of(thread, heaviest);
-    thread->pool = (struct pool_id){program == first_program ? NULL : program, label};
-    if (many_programs)
-        thread->pool_name = label ? name_printf("%s/%s", program, label) : program;
-    else
+    thread->pool = (struct pool_id){program == programs.first ? NULL : program, label};
+    if (!label && thread->process->is_forked) {
+        thread->pool.label = name_intern("child");
+        thread->pool_name = name_printf("%s child", program);
+    } else if (programs.are_several || program != programs.first) {
+        thread->pool_name = label && function_kind(label) != FRAME_UNNAMED ? name_printf("%s/%s", program, label) : label ?: program;
+    } else {
         thread->pool_name = label ?: name_intern("main");
+    }
 }
 
 void threads_classify(struct run *run)
@@ -64,16 +94,18 @@ void threads_classify(struct run *run)
             ((struct thread *)site->thread)->working += site_working(site);
     }
 
-    const char *first_program = NULL;
-    bool many_programs = false;
+    g_autoptr(GHashTable) by_pid = g_hash_table_new(NULL, NULL);
+    struct programs programs = find_programs(run);
     FOR_EACH (struct process, process, run->processes) {
-        first_program = first_program ?: process->name;
-        many_programs |= process->name != first_program;
+        const struct process *parent =
+            g_hash_table_lookup(by_pid, GINT_TO_POINTER(process->parent_pid));
+        process->is_forked =
+            parent && parent->name == process->name && parent->command == process->command;
+        g_hash_table_insert(by_pid, GINT_TO_POINTER(process->pid), process);
     }
     FOR_EACH (struct thread, thread, run->threads)
         if (thread->process)
-            assign_pool(thread, g_hash_table_lookup(heaviest, thread), first_program,
-                        many_programs);
+            assign_pool(thread, g_hash_table_lookup(heaviest, thread), programs);
 }
 
 const char *thread_title(const struct thread *thread)

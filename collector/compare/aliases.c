@@ -6,6 +6,7 @@
 
 void aliases_init(struct aliases *aliases)
 {
+    aliases->of_system = g_hash_table_new(NULL, NULL);
     FOR_EACH_SIDE (side) {
         aliases->names[side] = g_hash_table_new(NULL, NULL);
         aliases->inlined[side] = g_hash_table_new(NULL, NULL);
@@ -16,6 +17,7 @@ void aliases_init(struct aliases *aliases)
 
 void aliases_deinit(struct aliases *aliases)
 {
+    g_hash_table_unref(aliases->of_system);
     FOR_EACH_SIDE (side) {
         g_hash_table_unref(aliases->names[side]);
         g_hash_table_unref(aliases->inlined[side]);
@@ -30,6 +32,11 @@ static const char *name_of(const struct frame *frame, enum side side, const void
     void *function = (void *)frame->function, *alias;
     bool is_new =
         g_hash_table_add(frame->inlined ? aliases->inlined[side] : aliases->called[side], function);
+    /* Builds of the user's own may be named for their sides. The system's programs are not. */
+    bool is_systems = frame->module && (g_str_has_prefix(frame->module, "/usr/") ||
+                                        g_str_has_prefix(frame->module, "/lib"));
+    if (is_new && is_systems)
+        g_hash_table_add(aliases->of_system, function);
     if (is_new && frame->build_id && !frame->runtime && frame->kind == FRAME_UNNAMED)
         g_hash_table_insert(aliases->unnamed[side], function, (void *)frame->build_id);
     return g_hash_table_lookup_extended(aliases->names[side], function, NULL, &alias) ? alias
@@ -41,12 +48,6 @@ struct renaming aliases_renaming(struct aliases *aliases)
     return (struct renaming){name_of, aliases};
 }
 
-static const char *module_of(const char *unnamed)
-{
-    const char *offset = g_strrstr(unnamed, "+0x");
-    return offset ? name_intern_length(unnamed, offset - unnamed) : unnamed;
-}
-
 /* The build ids of a side's stripped modules, each to its module's name. */
 static GHashTable *stripped_builds(const struct aliases *aliases, enum side side)
 {
@@ -55,7 +56,7 @@ static GHashTable *stripped_builds(const struct aliases *aliases, enum side side
     g_hash_table_iter_init(&each, aliases->unnamed[side]);
     for (void *function, *build_id; g_hash_table_iter_next(&each, &function, &build_id);)
         if (!g_hash_table_contains(builds, build_id))
-            g_hash_table_insert(builds, build_id, (void *)module_of(function));
+            g_hash_table_insert(builds, build_id, (void *)function_module(function));
     return builds;
 }
 
@@ -75,6 +76,7 @@ bool aliases_merge_rebuilt_code(struct aliases *aliases)
     g_autoptr(GHashTable) b = stripped_builds(aliases, SIDE_B);
     if (!g_hash_table_find(a, is_missing_from, b) || !g_hash_table_find(b, is_missing_from, a))
         return false;
+    bool merged = false;
     FOR_EACH_SIDE (side) {
         GHashTable *others = side == SIDE_A ? b : a;
         GHashTableIter each;
@@ -82,14 +84,16 @@ bool aliases_merge_rebuilt_code(struct aliases *aliases)
         for (void *function, *build_id; g_hash_table_iter_next(&each, &function, &build_id);) {
             if (g_hash_table_contains(others, build_id))
                 continue;
-            const char *module = module_of(function);
-            const char *alias = g_hash_table_find(others, has_value, (void *)module)
-                                    ? name_printf("[unnamed in %s]", module)
-                                    : name_intern("[unnamed code]");
+            const char *module = function_module(function);
+            bool is_rebuilt = g_hash_table_find(others, has_value, (void *)module);
+            if (!is_rebuilt && g_hash_table_contains(aliases->of_system, function))
+                continue;
+            const char *alias = function_for_module(is_rebuilt ? module : "the program");
+            merged = true;
             g_hash_table_insert(aliases->names[side], function, (void *)alias);
         }
     }
-    return true;
+    return merged;
 }
 
 bool aliases_inlined_only_on(const struct aliases *aliases, const char *function, enum side side)

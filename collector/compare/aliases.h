@@ -10,6 +10,7 @@ struct aliases {
     /* Filled as an aggregate is built with aliases_renaming(). */
     GHashTable *inlined[SIDE_COUNT], *called[SIDE_COUNT]; /* functions seen so */
     GHashTable *unnamed[SIDE_COUNT]; /* functions without a name, to their build id */
+    GHashTable *of_system;           /* functions in the system's own programs and libraries */
 };
 
 void aliases_init(struct aliases *aliases);

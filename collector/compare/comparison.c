@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "compare/fairness.h"
+#include "compare/work_done.h"
 
 #include <math.h>
 
@@ -147,6 +148,11 @@ struct comparison *comparison_create(const struct profile *a, const struct profi
     measure_outcomes(comparison, options);
     find_changes(comparison, options->relative);
     compare_ops(comparison, &options->outcome);
+    comparison->work_done = work_done_compare(comparison);
+    if (comparison->work_done.what) {
+        comparison->outcome.verdict = VERDICT_INCONCLUSIVE;
+        comparison->outcome.runs_needed = 0;
+    }
     comparison->explanation = explain(comparison);
     fairness_warn(comparison, comparison->warnings);
     return comparison;

@@ -23,6 +23,12 @@ struct op_change {
     struct outcome outcomes[STATISTIC_COUNT];
 };
 
+/* A count that shows the sides to have done different work. */
+struct work_done {
+    const char *what; /* "pwrite calls" */
+    double count[SIDE_COUNT];
+};
+
 struct comparison {
     const struct experiment *experiment; /* or NULL */
     enum basis basis;
@@ -38,6 +44,7 @@ struct comparison {
     struct aliases aliases;
     GPtrArray *moves; /* struct move */
     struct findings findings;
+    struct work_done work_done;
     struct explanation explanation;
     struct allocator_use allocator[SIDE_COUNT];
     double agent_time[SIDE_COUNT]; /* the part of `cpu` that was sampled in the agent */

@@ -13,8 +13,8 @@
 
 const char *explanation_kind_name(enum explanation_kind kind)
 {
-    static const char *const names[] = {"none", "shift",       "saving",
-                                        "cost", "parallelism", "unknown"};
+    static const char *const names[] = {"none",        "shift",          "saving", "cost",
+                                        "parallelism", "different_work", "unknown"};
     return names[kind];
 }
 
@@ -71,6 +71,17 @@ static bool is_absorbed_cost(const struct findings *findings)
     return !activity_is_work(shrank->activity) && grew->activity == ACTIVITY_COMPUTE;
 }
 
+/* One way of computing for another, as a new algorithm or compressor is. */
+static bool is_replacement(const struct findings *findings)
+{
+    if (!findings->shrank->len || !findings->grew->len)
+        return false;
+    const struct entry *shrank = ((struct finding *)findings->shrank->pdata[0])->hotspot.main;
+    const struct entry *grew = ((struct finding *)findings->grew->pdata[0])->hotspot.main;
+    return shrank->state == grew->state && activity_is_work(shrank->activity) &&
+           activity_is_work(grew->activity);
+}
+
 static enum explanation_kind kind_by_findings(const struct findings *findings, double counted)
 {
     if (!findings->shrank->len)
@@ -110,6 +121,28 @@ static enum state find_suspect(const struct comparison *comparison)
     return suspect;
 }
 
+/* For an outcome that moved: keeps the kind if the findings account for that, or finds another. */
+static void hold_to_outcome(struct explanation *explanation, const struct comparison *comparison,
+                            double counted)
+{
+    const struct findings *findings = &comparison->findings;
+    const struct outcome *outcome = &comparison->outcome;
+    const double *threads = explanation->parallelism;
+    bool is_shift = explanation->kind == EXPLANATION_SHIFT;
+    if (accounts_for(1 + (findings->added - findings->saved) / counted, outcome)) {
+        if (is_shift && explanation->is_replacement)
+            explanation->kind = outcome->change < 0 ? EXPLANATION_SAVING : EXPLANATION_COST;
+    } else if (is_by_parallelism(comparison, threads)) {
+        /* Parallelism falls in a shift too, as work turns into waiting. */
+        if (!is_shift || threads[SIDE_B] > threads[SIDE_A])
+            explanation->kind = EXPLANATION_PARALLELISM;
+    } else if (!is_shift && verdict_is_change(outcome->verdict)) {
+        explanation->kind = EXPLANATION_UNKNOWN;
+    } else if (!is_shift && (findings->added - findings->saved) * outcome->change < 0) {
+        explanation->kind = EXPLANATION_UNKNOWN; /* they point the other way */
+    }
+}
+
 struct explanation explain(const struct comparison *comparison)
 {
     const struct findings *findings = &comparison->findings;
@@ -117,29 +150,32 @@ struct explanation explain(const struct comparison *comparison)
     const struct aggregate *aggregate = comparison->aggregate;
     double counted = time_that_counts(comparison);
     struct explanation explanation = {
-        kind_by_findings(findings, counted), {NAN, NAN}, NAN, false, STATE_COUNT};
-    bool has_findings = explanation.kind != EXPLANATION_NONE;
-    if (!has_findings && verdict_is_change(outcome->verdict))
+        .kind = kind_by_findings(findings, counted),
+        .parallelism = {NAN, NAN},
+        .amdahl_change = NAN,
+        .is_replacement = is_replacement(findings),
+        .suspect = STATE_COUNT,
+    };
+    if (explanation.kind == EXPLANATION_NONE && verdict_is_change(outcome->verdict))
         explanation.kind = EXPLANATION_UNKNOWN;
+    if (comparison->work_done.what)
+        explanation.kind = EXPLANATION_DIFFERENT_WORK;
     if (!shows_all_time(comparison))
         return explanation;
 
-    FOR_EACH_SIDE (side)
+    FOR_EACH_SIDE (side) {
         explanation.parallelism[side] = aggregate->working[side] / aggregate->elapsed[side];
+        explanation.adds_up_threads |= fmax(aggregate->active[side], counted * (side == SIDE_A)) >
+                                       FLOOR_PARALLELISM * aggregate->elapsed[side];
+    }
     explanation.amdahl_change = amdahl_change(comparison);
     bool is_elapsed = outcome->metric.kind == METRIC_ELAPSED;
     explanation.saving_is_lost = is_elapsed && explanation.amdahl_change < -NOTABLE_CHANGE &&
                                  outcome->change > SHARE_MOST * explanation.amdahl_change;
     if (!outcome_moved(outcome))
         return explanation;
-
-    bool by_findings = accounts_for(1 + (findings->added - findings->saved) / counted, outcome);
-    if (is_elapsed && !by_findings && explanation.kind != EXPLANATION_SHIFT) {
-        if (is_by_parallelism(comparison, explanation.parallelism))
-            explanation.kind = EXPLANATION_PARALLELISM;
-        else if (verdict_is_change(outcome->verdict))
-            explanation.kind = EXPLANATION_UNKNOWN;
-    }
+    if (is_elapsed)
+        hold_to_outcome(&explanation, comparison, counted);
     if (explanation.kind == EXPLANATION_NONE || explanation.kind == EXPLANATION_UNKNOWN)
         explanation.suspect = find_suspect(comparison);
     return explanation;

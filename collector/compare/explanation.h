@@ -13,6 +13,7 @@ enum explanation_kind {
     EXPLANATION_SAVING,
     EXPLANATION_COST,
     EXPLANATION_PARALLELISM,
+    EXPLANATION_DIFFERENT_WORK,
     EXPLANATION_UNKNOWN, /* the outcome changed, and the findings do not account for it */
 };
 
@@ -20,7 +21,9 @@ struct explanation {
     enum explanation_kind kind;
     double parallelism[SIDE_COUNT]; /* the mean number of threads at work; NAN if unknown */
     double amdahl_change;           /* what the work saved would gain if none came back; or NAN */
-    bool saving_is_lost;            /* nothing grew, yet the outcome gained under half of that */
+    bool is_replacement;  /* what grew is of the same state as what shrank, and took its place */
+    bool adds_up_threads; /* the findings are larger than one thread could make them */
+    bool saving_is_lost;  /* nothing grew, yet the outcome gained under half of that */
     /* Where findings leave a change in the outcome open: the state that moved most with it, parked
      * time aside. Otherwise STATE_COUNT. */
     enum state suspect;

@@ -9,7 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-#define DIFFERENT_COUNTS 1.05
 #define DIFFERENT_MIX 0.1
 #define TREND_ALPHA 0.005
 #define TREND_SIZE 0.05
@@ -36,7 +35,7 @@ static void warn_of_work(const struct comparison *comparison, GPtrArray *warning
                      "Give both sides' with --work A,B.");
     FOR_EACH (struct op_change, change, comparison->ops) {
         const struct latency *before = change->latency[SIDE_A], *after = change->latency[SIDE_B];
-        if (before && after && differ(before->count, after->count, DIFFERENT_COUNTS)) {
+        if (before && after && differ(before->count, after->count, FLOOR_SAME_COUNT)) {
             warnings_add(warnings, WARNING_DIFFERENT_WORK,
                          "The sides did different work: %s ran %s times before and %s after. To "
                          "compare per %s: --work %.0f,%.0f",
@@ -45,6 +44,14 @@ static void warn_of_work(const struct comparison *comparison, GPtrArray *warning
             return;
         }
     }
+    if (comparison->work_done.what)
+        warnings_add(warnings, WARNING_DIFFERENT_WORK,
+                     "To compare per unit of work, have record or ab read it from the load's "
+                     "output: --work-from '([0-9]+) requests'. Or give it: --work A,B.");
+    if (!profile_is_recording(a->profile) && differ(a->elapsed, b->elapsed, 1 + NOTABLE_CHANGE))
+        warnings_add(warnings, WARNING_DIFFERENT_WORK,
+                     "The profiles have different lengths. If they are captures of a running "
+                     "service, the longer only holds more of it: compare with --per-second.");
 }
 
 static void warn_of_metric(const struct comparison *comparison, GPtrArray *warnings)
@@ -78,12 +85,13 @@ static double working_threads(const struct overview *overview)
 static void warn_of_parallelism(const struct comparison *comparison, GPtrArray *warnings)
 {
     const struct overview *a = &comparison->sides[SIDE_A], *b = &comparison->sides[SIDE_B];
-    if (differ(a->cpus, b->cpus, DIFFERENT_COUNTS))
+    if (differ(a->cpus, b->cpus, FLOOR_SAME_COUNT))
         warnings_add(warnings, WARNING_DIFFERENT_CPUS,
                      "The sides were allowed %s before and %s after.",
                      format_counted(a->cpus, "CPU"), format_count(b->cpus));
     double before = working_threads(a), after = working_threads(b);
-    bool by_threads = differ(a->threads, b->threads, DIFFERENT_COUNTS) && fmin(before, after) > 0;
+    bool by_threads = comparison->explanation.kind != EXPLANATION_PARALLELISM &&
+                      differ(a->threads, b->threads, FLOOR_SAME_COUNT) && fmin(before, after) > 0;
     if (by_threads && fabs(after - before) > 0.75 && differ(before, after, 1.2))
         warnings_add(warnings, WARNING_DIFFERENT_PARALLELISM,
                      "About %s at work before and %.0f after. Thread time adds up over threads, so "
@@ -176,7 +184,7 @@ static void warn_of_disk(const struct comparison *comparison, const GPtrArray *f
         return;
     const struct hotspot *hotspot = &((const struct finding *)findings->pdata[0])->hotspot;
     double a = hotspot->amount[SIDE_A].calls, b = hotspot->amount[SIDE_B].calls;
-    if (hotspot->state == STATE_FSYNC && a > 0 && b > 0 && !differ(a, b, DIFFERENT_COUNTS))
+    if (hotspot->state == STATE_FSYNC && a > 0 && b > 0 && !differ(a, b, FLOOR_SAME_COUNT))
         warnings_add(warnings, WARNING_DISK_SPEED,
                      "The number of syncs did not change, only their speed, and a shared disk "
                      "varies as much by itself.");

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define UNNAMED_IN "[unnamed in "
+
 static guint mix(uint64_t a, uint64_t b)
 {
     const uint64_t odd = 0x9e3779b97f4a7c15;
@@ -48,11 +50,28 @@ static void *intern(GHashTable *table, const void *value, size_t size)
 
 enum frame_kind function_kind(const char *function)
 {
-    if (strstr(function, "+0x") || g_str_has_prefix(function, "[unnamed"))
+    if (strstr(function, "+0x") || g_str_has_prefix(function, UNNAMED_IN))
         return FRAME_UNNAMED;
     if (function[0] != '[')
         return FRAME_FUNCTION;
     return strcmp(function, MARKER_AGENT) == 0 ? FRAME_AGENT : FRAME_MARKER;
+}
+
+const char *function_offset(const char *function)
+{
+    return name_intern(strstr(function, "+0x"));
+}
+
+const char *function_for_module(const char *module)
+{
+    return name_printf(UNNAMED_IN "%s]", module);
+}
+
+const char *function_module(const char *function)
+{
+    const char *offset = function_offset(function);
+    size_t start = offset ? 0 : MIN(strlen(UNNAMED_IN), strlen(function) - 1);
+    return name_intern_length(function + start, strlen(function) - start - strlen(offset ?: "]"));
 }
 
 const struct frame *frame_intern(const struct frame *frame)

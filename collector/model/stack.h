@@ -41,6 +41,13 @@ struct stack {
 /* Seals and other profilers' files store names alone, so this is where a name gives its kind. */
 enum frame_kind function_kind(const char *function);
 
+/* The parts of a FRAME_UNNAMED name: "liblzma", and "+0x1a2b0" or NULL. */
+const char *function_module(const char *function);
+const char *function_offset(const char *function);
+
+/* The name for all of a module's stripped code. */
+const char *function_for_module(const char *module);
+
 const struct frame *frame_intern(const struct frame *frame);
 
 /* `frame` must be interned. */

@@ -13,7 +13,7 @@ static const double BRIEF_WAIT_SECONDS = 20e-6;
 static void check_outside(GPtrArray *bounds, const struct result *result)
 {
     const struct forecast *forecast = &result->forecast;
-    if (result->limit.kind == LIMIT_OUTSIDE ||
+    if (result->limit.kind == LIMIT_OUTSIDE || result->limit.kind == LIMIT_UNEXPLAINED ||
         forecast->outside > 2 * MATTERS * forecast->load.elapsed)
         warnings_add(bounds, WARNING_OUTSIDE,
                      "The program waits for something outside it. If that keeps its own pace, as "

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/name.h"
+#include "base/share.h"
 #include "base/tally.h"
 #include "classify/activity.h"
 #include "classify/blame.h"
@@ -93,31 +94,51 @@ const char *targets_resolve(const struct profile *profile, const char *text, GEr
     return NULL;
 }
 
+/* A site's work goes to the function that is blamed for it, unless that is where the thread starts
+ * and there is another. */
+static void add_work(struct tally *own, const struct site *site, double weight)
+{
+    const struct stack *part = stack_blamed_part(site->stack);
+    part = part && !stack_is_start(part) ? part : stack_own_part(site->stack);
+    if (part->frame->kind <= FRAME_UNNAMED)
+        tally_add(own, part->frame->function, weight);
+}
+
+static double site_gain(const struct profile *profile, const struct site *site)
+{
+    bool slows_others = site->held && site_activity(site) == ACTIVITY_TIMER;
+    return site->stack && (site_is_mostly_work(site) || slows_others)
+               ? profile_weight(profile, site)
+               : 0;
+}
+
 struct targets targets_worth_ranking(const struct profile *profile)
 {
-    struct tally work = {0};
-    double total = 0;
+    struct tally own = {0};
+    double total = 0, with_callees[MAX_TARGETS] = {0};
     FOR_EACH (struct run, run, profile->runs)
         FOR_EACH (struct site, site, run->sites) {
-            const char *function = stack_function(site->stack);
-            double weight = profile_weight(profile, site);
-            bool slow_others = site_activity(site) == ACTIVITY_TIMER && site->held;
-            if (!(site_is_mostly_work(site) || slow_others) || !function)
-                continue;
-            total += weight;
-            if (function_kind(function) <= FRAME_UNNAMED)
-                tally_add(&work, function, weight);
-            const struct stack *blamed = stack_blamed_part(site->stack);
-            if (blamed && blamed->frame->function != function)
-                tally_add(&work, blamed->frame->function, weight);
+            double gain = site_gain(profile, site);
+            total += gain;
+            if (gain > 0)
+                add_work(&own, site, gain);
         }
-    struct targets targets = {0};
-    g_autoptr(GArray) largest = tally_largest(&work, MAX_RANKED);
-    for (unsigned i = 0; i < largest->len; i++) {
-        const struct tally_entry *entry = &g_array_index(largest, struct tally_entry, i);
-        if (i == 0 || entry->seconds >= NOTABLE_WORK * total)
-            targets.functions[targets.count++] = entry->name;
+    g_autoptr(GArray) largest = tally_largest(&own, MAX_TARGETS);
+    tally_deinit(&own);
+
+    struct targets candidates = {0}, targets = {0};
+    FOR_EACH_ITEM (struct tally_entry, entry, largest)
+        candidates.functions[candidates.count++] = entry->name;
+    FOR_EACH (struct run, run, profile->runs)
+        FOR_EACH (struct site, site, run->sites)
+            for (target_set set = targets_on_path(&candidates, site->stack); set; set &= set - 1)
+                with_callees[__builtin_ctzll(set)] += site_gain(profile, site);
+
+    /* A function that mostly calls others, as main or an event loop does, is no place to start. */
+    for (unsigned i = 0; i < candidates.count && targets.count < MAX_RANKED; i++) {
+        double seconds = g_array_index(largest, struct tally_entry, i).seconds;
+        if (i == 0 || (seconds >= NOTABLE_WORK * total && seconds >= SHARE_MOST * with_callees[i]))
+            targets.functions[targets.count++] = candidates.functions[i];
     }
-    tally_deinit(&work);
     return targets;
 }

@@ -30,5 +30,5 @@ double targets_time_left(target_set set, const double *cuts);
  * namespaces if only one function has that. */
 const char *targets_resolve(const struct profile *profile, const char *text, GError **error);
 
-/* The functions that do the most work themselves. */
+/* The functions that do the most work themselves, and most of the work under them. */
 struct targets targets_worth_ranking(const struct profile *profile);

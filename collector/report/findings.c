@@ -59,8 +59,7 @@ static bool add_main_rows(struct block *table, const GPtrArray *findings, unsign
             hotspot->change < 0 ? STYLE_BETTER : STYLE_WORSE;
         row->bar = fabs(hotspot->change) / largest;
         row_add_note(row, words_finding_details(findings->pdata[i]));
-        has_offset |= hotspot->is_unnamed && !(hotspot->under && hotspot->main->call) &&
-                      !words_finding_is_general(findings->pdata[i]);
+        has_offset |= hotspot->is_unnamed;
     }
     return has_offset;
 }
@@ -87,7 +86,7 @@ void add_main_findings(struct section *section, const struct comparison *compari
         left_out ? name_printf("; %s below", format_counted(left_out, "smaller change")) : "";
     block_append(section_add_block(section, BLOCK_NOTE), STYLE_FAINT,
                  name_printf("(%s%s%s)", basis_words(comparison),
-                             has_offset ? "; stripped code goes by its offset" : "", rest));
+                             has_offset ? "; some code is stripped" : "", rest));
 }
 
 static bool leads_with_allocator(const GPtrArray *findings)

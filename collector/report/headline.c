@@ -6,7 +6,6 @@
 #include "report/words.h"
 
 #include <math.h>
-#include <string.h>
 
 #define MORE_THAN_ALL 1.1
 
@@ -30,7 +29,7 @@ static struct phrase finding_phrase(const struct comparison *comparison,
     if (!is_time(comparison))
         return (struct phrase){NULL, name_printf("in %s", words_finding_where(finding))};
     if (words_finding_is_general(finding))
-        return (struct phrase){noun, "in general"};
+        return (struct phrase){noun, name_printf("across %s", words_finding_where(finding))};
     if (finding->scope == FINDING_CALLEES && !hotspot->is_unnamed)
         return (struct phrase){noun, name_printf("under %s", words_function(hotspot->function))};
     return words_phrase(hotspot);
@@ -70,9 +69,8 @@ static struct gist gist_of(const struct comparison *comparison, const GPtrArray 
         in_state += finding->hotspot.state == state ? fabs(finding->hotspot.change) / sum : 0;
     if (gist.share >= SHARE_BULK || in_state < SHARE_BULK || !is_time(comparison))
         return gist;
-    bool has_place = under && function_kind(under) == FRAME_FUNCTION && strcmp(under, "main") != 0;
-    const char *place =
-        has_place ? name_printf("under %s", words_function(under)) : "in several places";
+    under = words_place(under, ((struct finding *)findings->pdata[0])->hotspot.stack);
+    const char *place = under ? name_printf("under %s", under) : "in several places";
     return (struct gist){words_joined((struct phrase){state_info(state)->noun, place}), SHARE_BULK,
                          true};
 }
@@ -135,6 +133,19 @@ static const char *saving_words(const struct comparison *comparison, struct gist
                        format_share(share), how);
 }
 
+static const char *replacement_words(const struct comparison *comparison, struct gist less,
+                                     struct gist more)
+{
+    double saved = comparison->findings.saved, added = comparison->findings.added;
+    const char *successor =
+        more.words == less.words
+            ? name_printf("%s in other code there", format_amount(added, comparison->unit))
+            : amount_of(comparison, added, more);
+    return name_printf("%s %s on balance: %s%s gave way to %s.", saved > added ? "saved" : "cost",
+                       format_amount(fabs(saved - added), comparison->unit),
+                       amount_of(comparison, saved, less), *extent_of(less) ? "," : "", successor);
+}
+
 /* NULL if there are none. */
 static const char *findings_words(const struct comparison *comparison, bool as_cost)
 {
@@ -144,10 +155,14 @@ static const char *findings_words(const struct comparison *comparison, bool as_c
     struct gist more = gist_of(comparison, findings->grew, findings->added, findings->grew_under);
     if (!less.words && !more.words)
         return NULL;
+    const char *scope = comparison->explanation.adds_up_threads ? "over all threads" : NULL;
+    if (comparison->basis != BASIS_PER_RUN)
+        scope = name_printf("%s%s%s", basis_phrase(comparison->basis), scope ? " and " : "",
+                            scope ?: "");
     const char *subject =
-        comparison->basis == BASIS_PER_RUN
-            ? "The change"
-            : name_printf("%s, the change", words_capitalised(basis_phrase(comparison->basis)));
+        scope ? name_printf("%s, the change", words_capitalised(scope)) : "The change";
+    if (comparison->explanation.is_replacement && comparison->explanation.kind != EXPLANATION_SHIFT)
+        return name_printf("%s %s", subject, replacement_words(comparison, less, more));
     return name_printf("%s %s", subject,
                        as_cost ? cost_words(comparison, less, more)
                                : saving_words(comparison, less, more));
@@ -183,6 +198,7 @@ static struct headline parallelism_headline(const struct comparison *comparison)
 struct headline headline_of(const struct comparison *comparison)
 {
     const struct findings *findings = &comparison->findings;
+    const struct work_done *done = &comparison->work_done;
     if (!comparison->aggregate->entries->len)
         return (struct headline){"Nothing was recorded that could explain it.", NULL};
     switch (comparison->explanation.kind) {
@@ -191,7 +207,18 @@ struct headline headline_of(const struct comparison *comparison)
                                                   : "Nothing changed by much.",
                                  suspect_words(comparison)};
     case EXPLANATION_SHIFT:
-        return (struct headline){"The bottleneck moved.", findings_words(comparison, false)};
+        return (struct headline){limit_moved(&comparison->sides[SIDE_A].limit->limit,
+                                             &comparison->sides[SIDE_B].limit->limit)
+                                     ? "The bottleneck moved."
+                                     : "The time moved.",
+                                 findings_words(comparison, false)};
+    case EXPLANATION_DIFFERENT_WORK:
+        return (struct headline){
+            "The sides seem to have done different amounts of work.",
+            name_printf("In about the same time, there were %s %s before and %s after (%s).",
+                        format_count(done->count[SIDE_A]), done->what,
+                        format_count(done->count[SIDE_B]),
+                        format_factor(done->count[SIDE_B] / done->count[SIDE_A]))};
     case EXPLANATION_PARALLELISM:
         return parallelism_headline(comparison);
     case EXPLANATION_UNKNOWN:

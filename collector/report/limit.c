@@ -16,12 +16,12 @@ static const char *brief(const char *name)
     return name ? words_function(name) : "?";
 }
 
-static const char *threads_name(const char *pool, double count)
+/* Threads that start in stripped code go by their program. */
+static const char *threads_name(const char *pool, struct pool_key key, double count)
 {
-    if (pool && (function_kind(pool) == FRAME_UNNAMED))
-        return count > 1
-                   ? name_printf("the %s threads started at %s", format_count(count), brief(pool))
-                   : name_printf("the thread started at %s", brief(pool));
+    if (pool && function_kind(pool) == FRAME_UNNAMED)
+        return count > 1 ? name_printf("%s threads of %s", format_count(count), key.program)
+                         : name_printf("a thread of %s", key.program);
     if (count > 1)
         return name_printf("the %s %s threads", format_count(count), brief(pool));
     return name_printf("thread %s", brief(pool));
@@ -34,7 +34,7 @@ const char *limit_name(const struct limit *limit)
         return name_printf("%s %s", name_is_within(limit->name) ? "the" : "lock",
                            brief(limit->name));
     case LIMIT_THREAD:
-        return threads_name(limit->name, limit->count);
+        return threads_name(limit->name, limit->pool, limit->count);
     case LIMIT_CPUS:
         return name_printf("the %s", limit->name);
     case LIMIT_OUTSIDE:
@@ -46,7 +46,7 @@ const char *limit_name(const struct limit *limit)
 
 const char *limit_phrase(const struct limit *limit)
 {
-    if (limit->kind == LIMIT_UNKNOWN)
+    if (!limit_is_known(limit))
         return limit_name(limit);
     if (limit->kind == LIMIT_OUTSIDE)
         return name_printf("outside the program, in %s", limit->name);
@@ -60,7 +60,7 @@ static const char *main_use(const struct resource *resource)
     if (!resource || resource->uses->len == 0)
         return "";
     const struct tally_entry *use = &g_array_index(resource->uses, struct tally_entry, 0);
-    return use->seconds >= SHARE_MOST
+    return use->seconds >= SHARE_MOST && function_kind(use->name) != FRAME_UNNAMED
                ? name_printf(", mostly %s%s", name_is_within(use->name) ? "" : "in ",
                              brief(use->name))
                : "";
@@ -71,7 +71,7 @@ static const char *outside_advice(const struct limit_analysis *analysis)
     if (analysis->resources->len == 0)
         return "";
     const struct resource *busiest = analysis->resources->pdata[0];
-    return name_printf(" Nothing in it is busy more than %s of the time.",
+    return name_printf(" Nothing in the run is busy more than %s of the time.",
                        format_share(busiest->limit.busy));
 }
 
@@ -82,6 +82,8 @@ static const char *advice(const struct limit_analysis *analysis)
     switch (limit->kind) {
     case LIMIT_OUTSIDE:
         return outside_advice(analysis);
+    case LIMIT_UNEXPLAINED:
+        return name_printf("%s No recorded wait says why.", outside_advice(analysis));
     case LIMIT_CPUS:
         return saturated ? " Only less CPU time, or more CPUs, will help."
                          : " Threads queued for them: other programs may have had the rest.";
@@ -91,12 +93,12 @@ static const char *advice(const struct limit_analysis *analysis)
         break;
     default:
         if (!saturated)
-            return " It is only the busiest: threads take turns, or work in phases.";
+            return " Threads take turns or work in phases, so speed in others can help too.";
         if (analysis->alone)
             return "";
     }
-    if (limit->busy >= 1)
-        return " More speed elsewhere gains nothing.";
+    if (limit->busy >= 0.99)
+        return " More speed elsewhere gains next to nothing.";
     return name_printf(" More speed elsewhere gains at most %s.", format_share(1 - limit->busy));
 }
 
@@ -124,11 +126,18 @@ void add_limit_change(struct section *section, const struct comparison *comparis
         add_labelled_limit(section, "The limit moved, and is now", after,
                            name_printf(" Before, the limit was %s.", limit_phrase(&before->limit)));
     else
-        add_labelled_limit(section, before->limit.kind ? "Limit, as before:" : "Limit now:", after,
-                           "");
+        add_labelled_limit(section,
+                           limit_is_known(&before->limit) && limit_is_known(&after->limit)
+                               ? "Limit, as before:"
+                               : "Limit now:",
+                           after, "");
 
     double promised = comparison->explanation.amdahl_change, measured = comparison->outcome.change;
-    if (promised < 0 && !isnan(measured) && comparison->outcome.metric.kind == METRIC_ELAPSED)
+    enum explanation_kind kind = comparison->explanation.kind;
+    bool is_saving = kind == EXPLANATION_SHIFT ||
+                     (kind == EXPLANATION_SAVING && !comparison->explanation.is_replacement);
+    if (is_saving && promised < 0 && !isnan(measured) &&
+        comparison->outcome.metric.kind == METRIC_ELAPSED)
         section_add(section, BLOCK_PARAGRAPH,
                     "By Amdahl's law the saving promised %s less time; measured: %s %s.",
                     format_share(-promised), format_share(fabs(measured)),
@@ -180,7 +189,7 @@ static const char *awaited(const struct wait *wait)
     }
     if (!wait->waker)
         return wait->object ? brief(wait->object) : "a wake-up from an unknown thread";
-    const char *waker = threads_name(wait->waker->name, wait->waker->alive);
+    const char *waker = threads_name(wait->waker->name, wait->waker->key, wait->waker->alive);
     if (!wait->object)
         return name_printf("a wake-up from %s%s", waker, place);
     return name_printf("%s, signalled by %s%s", brief(wait->object), waker, place);
@@ -190,7 +199,8 @@ static void add_chain(struct section *section, const struct limit_analysis *anal
 {
     FOR_EACH (struct wait, wait, analysis->chain)
         section_add(section, BLOCK_NOTE, "%s waited %s in %s for %s.",
-                    words_capitalised(threads_name(wait->waiter->name, wait->waiter->alive)),
+                    words_capitalised(
+                        threads_name(wait->waiter->name, wait->waiter->key, wait->waiter->alive)),
                     format_duration(wait->seconds), brief(wait->function), awaited(wait));
     const struct resource *end = analysis->chain_end;
     if (end)

@@ -7,17 +7,32 @@
 
 #include <math.h>
 
+#define FAR_PAST_NOISE 2
 #define WORTH_A_FACTOR 1.5
 #define CONTENTION_SHARE 0.05 /* of the active time, for the allocator's lock to be mentioned */
+
+/* Past these, a percentage is hard to read, and only the factor is given. */
+static bool is_vast(double change)
+{
+    return change >= 1 || change <= -0.9;
+}
+
+static const char *factor_words(double change)
+{
+    return name_printf("%s %s", format_factor(change < 0 ? 1 / (1 + change) : 1 + change),
+                       change < 0 ? "faster" : "slower");
+}
 
 static void add_sizes(struct section *section, const char *what, const double sizes[SIDE_COUNT],
                       const char *unit, bool is_speed)
 {
-    double a = sizes[SIDE_A], b = sizes[SIDE_B], factor = fmax(a / b, b / a);
+    double a = sizes[SIDE_A], b = sizes[SIDE_B];
     const char *change = a > 0 ? format_change(b / a - 1) : NULL;
-    if (change && is_speed && factor >= WORTH_A_FACTOR)
-        change =
-            name_printf("%s, or %s %s", change, format_factor(factor), b < a ? "faster" : "slower");
+    if (change && is_speed && fmax(a / b, b / a) >= WORTH_A_FACTOR)
+        change = is_vast(b / a - 1) ? factor_words(b / a - 1)
+                                    : name_printf("%s, or %s", change, factor_words(b / a - 1));
+    else if (change && b >= 2 * a)
+        change = format_factor(b / a);
     struct block *block = section_add(section, BLOCK_OUTCOME, "%s", what);
     block_append(block, STYLE_PLAIN,
                  name_printf("%s → %s", format_weight(a, unit), format_weight(b, unit)));
@@ -41,6 +56,10 @@ static void add_outcome(struct section *section, const struct comparison *compar
     add_sizes(section,
               is_length ? "Length of the profile" : metric_title(outcome->metric, outcome->basis),
               outcome->mean, metric_unit(outcome->metric), !is_length);
+    if (outcome->metric.kind == METRIC_ELAPSED && outcome->basis == BASIS_PER_WORK)
+        section_add(section, BLOCK_PARAGRAPH, "Rate: %s → %s units a second.",
+                    format_count(1 / outcome->mean[SIDE_A]),
+                    format_count(1 / outcome->mean[SIDE_B]));
 }
 
 static const char *runs_words(const struct outcome *outcome)
@@ -72,6 +91,13 @@ static const char *evidence(const struct comparison *comparison)
         return outcome->basis == BASIS_PER_SECOND
                    ? "Spans of time have no outcome of their own: give their work with --work A,B."
                    : "These inputs do not say how long the program took.";
+    if (comparison->work_done.what)
+        return "Equal times say nothing if the work was not equal.";
+    double factor = exp(fabs(log1p(outcome->change)));
+    if (isnan(outcome->low) && factor > FAR_PAST_NOISE &&
+        profile_is_recording(comparison->sides[SIDE_A].profile))
+        return name_printf("One run is no proof, but noise seldom exceeds %g×, and this is %s.",
+                           FLOOR_MACHINE, format_factor(factor));
     if (isnan(outcome->low))
         return name_printf("One run%s cannot rule out noise; %s can.",
                            outcome->values[SIDE_A]->len == outcome->values[SIDE_B]->len
@@ -81,9 +107,16 @@ static const char *evidence(const struct comparison *comparison)
     const char *within = outcome->verdict == VERDICT_UNCHANGED
                              ? name_printf(": within ±%s", format_share(outcome->min_effect))
                              : "";
-    return name_printf("The 95%% interval is %s to %s, from %s%s.%s", format_change(outcome->low),
-                       format_change(outcome->high), runs_words(outcome), within,
-                       way_to_settle(comparison));
+    const char *interval =
+        name_printf("%s to %s", format_change(outcome->low), format_change(outcome->high));
+    if (is_vast(outcome->change) && verdict_is_change(outcome->verdict))
+        interval = outcome->change < 0
+                       ? name_printf("%s to %s", format_factor(1 / (1 + outcome->high)),
+                                     factor_words(outcome->low))
+                       : name_printf("%s to %s", format_factor(1 + outcome->low),
+                                     factor_words(outcome->high));
+    return name_printf("The 95%% interval is %s, from %s%s.%s", interval, runs_words(outcome),
+                       within, way_to_settle(comparison));
 }
 
 static const char *noise_floor(const struct comparison *comparison)
@@ -130,8 +163,9 @@ void summary_section(GPtrArray *document, const struct summary *summary)
                                  profile->runs->len > 1 ? " per run" : "",
                                  overview->complete ? "" : ", unfinished"));
     if (overview->elapsed > 0 && overview->work > 0)
-        section_add(section, BLOCK_PARAGRAPH, "It did %s of work, one every %s.",
+        section_add(section, BLOCK_PARAGRAPH, "It did %s of work: %s a second, or one every %s.",
                     format_counted(overview->work, "unit"),
+                    format_count(overview->work / overview->elapsed),
                     format_duration(overview->elapsed / overview->work));
     if (profile_is_recording(profile) && overview->total > 0)
         section_add(section, BLOCK_PARAGRAPH, "Thread time: %s (%s).",

@@ -50,7 +50,9 @@ static GPtrArray *first_screen(const struct comparison *comparison, const struct
     struct section *section = document_add_section(document, "shift", NULL, NULL);
     struct headline headline = headline_of(comparison);
     section_add_labelled(section, BLOCK_HEADLINE, STYLE_STRONG, headline.lead, headline.rest);
-    add_main_findings(section, comparison, screen->rows);
+    /* Per run, different work makes findings out of nothing. */
+    if (comparison->explanation.kind != EXPLANATION_DIFFERENT_WORK)
+        add_main_findings(section, comparison, screen->rows);
     add_allocator_change(section, comparison);
     if (screen->moves)
         add_main_moves(section, comparison->moves);

@@ -5,12 +5,13 @@
 #include "base/name.h"
 #include "base/text.h"
 #include "classify/activity.h"
+#include "classify/blame.h"
+#include "stats/thresholds.h"
 
 #include <math.h>
 #include <string.h>
 
-#define SAME_COUNT 1.05
-#define SAME_ESTIMATE 1.25
+#define SAME_COST 1.15
 
 enum {
     FUNCTION_COLUMNS = 40,
@@ -89,15 +90,57 @@ static const char *list_parts(const struct hotspot *hotspot, enum aspect aspect,
     return name_intern(list->str);
 }
 
-/* A stripped function that makes a wrapped call is better known by that call. */
+/* As a program calls it: glibc's "__memcmp_evex_movbe" is its memcmp for one kind of processor. */
+static const char *library_name(const char *function)
+{
+    static GRegex *decorated;
+    decorated = decorated
+                    ?: g_regex_new("^__(?:GI_+|isoc\\d+_|libc_)?([a-z]\\w*?)(?:_(?:s?sse|avx|evex|"
+                                   "erms|fma|generic|asimd|simd|sve|a64fx|chk)\\w*)?$",
+                                   0, 0, NULL);
+    g_autofree char *plain = g_regex_replace(decorated, function, -1, 0, "\\1", 0, NULL);
+    return words_function(name_intern(plain));
+}
+
+/* The wrapped call or library function that it spent most of its time in, or NULL. */
+static const char *name_inside(const struct hotspot *hotspot)
+{
+    const char *inside = hotspot_main_part(hotspot, ASPECT_CALL, SHARE_NEARLY_ALL)
+                             ?: hotspot_main_part(hotspot, ASPECT_LIBRARY_CALL, SHARE_MOST);
+    return inside ? library_name(inside) : NULL;
+}
+
+/* Stripped code leads with the nearest real name: inside it, outside it, or its module's. */
+static const char *stripped_where(const struct hotspot *hotspot)
+{
+    const char *inside = name_inside(hotspot), *module = function_module(hotspot->function);
+    if (inside)
+        return hotspot->under
+                   ? name_printf("%s under %s", inside, words_function(hotspot->under))
+                   : name_printf("%s in %s", inside,
+                                 function_offset(hotspot->function) ? hotspot->function : module);
+    const char *name = hotspot->under ? name_printf("under %s", words_function(hotspot->under))
+                                      : name_printf("code of %s", module);
+    const char *offset = function_offset(hotspot->function);
+    return offset ? name_printf("%s (%s)", name, hotspot->under ? hotspot->function : offset)
+                  : name;
+}
+
 const char *words_where(const struct hotspot *hotspot)
 {
-    const char *function = hotspot->function;
-    const char *call = hotspot_main_part(hotspot, ASPECT_CALL, SHARE_NEARLY_ALL);
-    if (!hotspot->under)
-        return words_function(function);
-    return name_printf("%s under %s", call && hotspot->is_unnamed ? call : words_function(function),
-                       words_function(hotspot->under));
+    if (hotspot->is_unnamed)
+        return stripped_where(hotspot);
+    const char *function = words_function(hotspot->function);
+    return hotspot->under ? name_printf("%s under %s", function, words_function(hotspot->under))
+                          : function;
+}
+
+const char *words_place(const char *function, const struct stack *stack)
+{
+    while (stack && stack->frame->function != function)
+        stack = stack->caller;
+    bool has_caller = stack && !stack_is_start(stack);
+    return has_caller && stack->frame->kind == FRAME_FUNCTION ? words_function(function) : NULL;
 }
 
 const char *words_finding_where(const struct finding *finding)
@@ -107,13 +150,13 @@ const char *words_finding_where(const struct finding *finding)
     const char *only = hotspot_main_part(hotspot, ASPECT_FUNCTION, SHARE_NEARLY_ALL);
     if (finding->scope == FINDING_OWN || only == function)
         return words_where(hotspot);
-    if (only)
+    if (only && !hotspot->is_unnamed)
         return name_printf("%s under %s", words_function(only), words_function(function));
-    if (words_finding_is_general(finding))
-        return name_intern("functions in general");
-    if (hotspot->is_unnamed)
-        return name_printf("functions under %s", words_function(function));
-    return name_printf("%s and its callees", words_function(function));
+    if (!words_finding_is_general(finding))
+        return name_printf("%s and its callees", hotspot->is_unnamed ? stripped_where(hotspot)
+                                                                     : words_function(function));
+    const char *under = words_place(function, hotspot->stack);
+    return under ? name_printf("all functions under %s", under) : name_intern("all functions");
 }
 
 bool words_finding_is_general(const struct finding *finding)
@@ -142,6 +185,11 @@ struct phrase words_phrase(const struct hotspot *hotspot)
     callers = callers && hotspot->under ? words_function(hotspot->under) : callers;
     if (state->source == SOURCE_DEDUCED)
         return (struct phrase){what, NULL};
+    const char *inside = hotspot->is_unnamed && !call ? name_inside(hotspot) : NULL;
+    if (inside)
+        return (struct phrase){what, name_printf("in %s", inside)};
+    if (hotspot->is_unnamed && !callers)
+        return (struct phrase){what, name_printf("in %s", function_module(hotspot->function))};
     return (struct phrase){what, callers ? name_printf("under %s", callers)
                                          : name_printf("in %s", words_where(hotspot))};
 }
@@ -176,9 +224,9 @@ static void add_circumstances(GString *text, const struct hotspot *hotspot)
                                : text->len ? "; "
                                            : "",
                                is_lock ? "held" : "woken", peer);
-    const char *inside = hotspot_main_part(hotspot, ASPECT_INSIDE, SHARE_MOST);
-    if (inside && hotspot->state == STATE_CPU)
-        add_clause(text, "mostly inside ", words_function(inside));
+    const char *inside = name_inside(hotspot);
+    if (inside && hotspot->state == STATE_CPU && !hotspot->is_unnamed)
+        add_clause(text, "mostly inside ", inside);
     if (hotspot->amount[SIDE_A].still_waiting || hotspot->amount[SIDE_B].still_waiting)
         add_clause(text, "", "still waiting when the recording ended");
 }
@@ -240,10 +288,9 @@ static const char *by_ratio(double ratio, double same, const char *const words[3
 
 static const char *change_in_count(const struct finding *finding)
 {
-    static const char *const words[] = {"fewer", "as many", "more"};
+    static const char *const words[] = {"fewer", "about as many", "more"};
     const struct hotspot *hotspot = &finding->hotspot;
     const struct amount *a = &hotspot->amount[SIDE_A], *b = &hotspot->amount[SIDE_B];
-    double same = a->calls_estimated || b->calls_estimated ? SAME_ESTIMATE : SAME_COUNT;
     const char *before = call_count(hotspot, SIDE_A), *after = call_count(hotspot, SIDE_B);
     const char *elsewhere = "";
     if (!(a->calls > 0 && b->calls > 0) && finding->syncs_elsewhere > 0)
@@ -251,7 +298,7 @@ static const char *change_in_count(const struct finding *finding)
                                 format_count(finding->syncs_elsewhere * hotspot->quoted_units),
                                 hotspot->change < 0 ? "" : " before");
     return name_printf(
-        "%s %s (%s%s%s)", by_ratio(fmax(b->calls, 0) / fmax(a->calls, 0), same, words),
+        "%s %s (%s%s%s)", by_ratio(fmax(b->calls, 0) / fmax(a->calls, 0), FLOOR_SAME_COUNT, words),
         call_noun(hotspot, true), before == after ? before : name_printf("%s → %s", before, after),
         quoted_for(hotspot), elsewhere);
 }
@@ -266,7 +313,7 @@ static const char *change_in_cost(const struct hotspot *hotspot)
     if (!comparable || !(a->weight > 0 && b->weight > 0))
         return heavier->calls > 0 ? name_printf(", %s each", call_cost(heavier)) : "";
     double slower = (b->weight / b->calls) / (a->weight / a->calls);
-    return name_printf(", each %s (%s → %s)", by_ratio(slower, SAME_ESTIMATE, words), call_cost(a),
+    return name_printf(", each %s (%s → %s)", by_ratio(slower, SAME_COST, words), call_cost(a),
                        call_cost(b));
 }
 

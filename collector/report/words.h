@@ -13,6 +13,10 @@ const char *words_function(const char *function);
 const char *words_where(const struct hotspot *hotspot);
 const char *words_finding_where(const struct finding *finding);
 
+/* `function` for a sentence, or NULL if on this path it is stripped or is where the thread starts.
+ */
+const char *words_place(const char *function, const struct stack *stack);
+
 /* Whether it is about CPU time as a whole, more than about any function. */
 bool words_finding_is_general(const struct finding *finding);
 

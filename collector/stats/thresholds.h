@@ -57,3 +57,8 @@
 #define FEW_CALLS_STRICTNESS 5
 /* From this many calls on, a change in their count is evidence for the change in their time. */
 #define COUNTED_CALLS 100
+
+/* Counts that are exact, and still the same for a reader's purposes. */
+#define FLOOR_SAME_COUNT 1.05
+/* Counts of calls in a fixed time follow the machine's speed, so they must differ by this. */
+#define FLOOR_WORK_DONE 1.3

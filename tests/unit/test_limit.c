@@ -34,10 +34,11 @@ static const char *text_of(struct profile *before, struct profile *profile)
     g_autoptr(LimitAnalysis) analysis = analyse(profile);
     if (before) {
         g_autoptr(LimitAnalysis) earlier = analyse(before);
-        add_limit_change(section,
-                         &(struct comparison){.sides = {{.limit = earlier}, {.limit = analysis}},
-                                              .explanation.amdahl_change = -0.4,
-                                              .outcome.change = -0.05});
+        add_limit_change(
+            section,
+            &(struct comparison){.sides = {{.limit = earlier}, {.limit = analysis}},
+                                 .explanation = {.kind = EXPLANATION_SHIFT, .amdahl_change = -0.4},
+                                 .outcome.change = -0.05});
     } else {
         add_limit(section, analysis);
         resources_section(document, "Resources", analysis);
@@ -218,7 +219,7 @@ TEST(a_wait_inside_libc_is_not_taken_for_work)
     struct thread *thread = made_up_thread(run, "app");
     made_up_site(run, thread, STATE_CPU, "main;match", 0.1);
     made_up_site(run, thread, STATE_OTHER, "[other]", 0.9);
-    assert_limit(profile, LIMIT_OUTSIDE, "something that was not recorded");
+    assert_int_equal(limit_find(profile).kind, LIMIT_UNEXPLAINED);
 }
 
 TEST(threads_that_take_turns_are_not_limited_outside)

@@ -6,10 +6,8 @@
 json_t *json_from_limit(const struct limit *limit)
 {
     static const char *const kinds[] = {
-        [LIMIT_LOCK] = "lock",
-        [LIMIT_THREAD] = "thread",
-        [LIMIT_CPUS] = "cpus",
-        [LIMIT_OUTSIDE] = "outside",
+        [LIMIT_LOCK] = "lock",       [LIMIT_THREAD] = "thread",       [LIMIT_CPUS] = "cpus",
+        [LIMIT_OUTSIDE] = "outside", [LIMIT_UNEXPLAINED] = "unknown",
     };
     if (limit->kind == LIMIT_UNKNOWN)
         return json_null();

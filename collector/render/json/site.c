@@ -52,9 +52,15 @@ static json_t *from_parts(const GArray *parts)
 json_t *json_from_hotspot(const struct hotspot *hotspot)
 {
     static const char *const keys[ASPECT_COUNT] = {
-        [ASPECT_CALLER] = "callers", [ASPECT_FUNCTION] = "functions", [ASPECT_CALL] = "calls",
-        [ASPECT_FILE] = "files",     [ASPECT_LOCK] = "locks",         [ASPECT_PEER] = "peers",
-        [ASPECT_POOL] = "threads",   [ASPECT_INSIDE] = "inside",
+        [ASPECT_CALLER] = "callers",
+        [ASPECT_FUNCTION] = "functions",
+        [ASPECT_CALL] = "calls",
+        [ASPECT_FILE] = "files",
+        [ASPECT_LOCK] = "locks",
+        [ASPECT_PEER] = "peers",
+        [ASPECT_POOL] = "threads",
+        [ASPECT_INSIDE] = "inside",
+        [ASPECT_LIBRARY_CALL] = "library_calls",
     };
     struct entry entry = *hotspot->main;
     entry.function = hotspot->function;

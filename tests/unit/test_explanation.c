@@ -1,0 +1,112 @@
+#include "testing.h"
+
+#include "report/headline.h"
+#include "report/words.h"
+#include "sides.h"
+
+static void assert_explained(struct pair *pair, enum explanation_kind kind, const char *words)
+{
+    const struct comparison *comparison = pair_compare(pair);
+    struct headline headline = headline_of(comparison);
+    assert_contains(words_joined((struct phrase){headline.lead, headline.rest}), words);
+    assert_int_equal(comparison->explanation.kind, kind);
+}
+
+TEST(a_second_worker_is_parallelism_and_no_new_work)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu main;hash 2\n");
+    run_from_text(pair->b,
+                  "w1 cpu work;hash 1\nw2 cpu work;hash 1\nmain idle main;pthread_join 1\n");
+    assert_explained(pair, EXPLANATION_PARALLELISM,
+                     "1.0 threads were at work before, and 2.0 after");
+}
+
+TEST(a_trifle_that_comes_back_is_no_shift)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu main;hash 10\nmain io main;a;close 0.5\n");
+    run_from_text(pair->b, "main cpu main;hash 10\nmain fsync main;b;fsync 0.45\n");
+    assert_explained(pair, EXPLANATION_SAVING, "saved 500 ms");
+}
+
+TEST(other_code_for_the_same_job_is_a_saving_on_balance)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu main;bubble;swap 2\nmain cpu main;load 1\n");
+    run_from_text(pair->b, "main cpu main;radix 1.1\nmain cpu main;load 1\n");
+    assert_explained(pair, EXPLANATION_SAVING, "saved 900 ms on balance");
+}
+
+TEST(a_saving_that_turns_into_waiting_is_a_shift)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu main;parse 2\nmain cpu main;load 1\n");
+    run_from_text(
+        pair->b,
+        "main cpu main;parse 0.2\nmain cpu main;load 1\nmain fsync main;commit;fsync 1.7\n");
+    assert_explained(pair, EXPLANATION_SHIFT, "94% of it came back");
+}
+
+TEST(findings_that_point_the_other_way_explain_nothing)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu main;load 0.2\nmain cpu main;hash 0.5\nw other work 2\nmain "
+                           "idle main;pthread_join 1.3\n");
+    run_from_text(pair->b, "main cpu main;load 0.5\nmain cpu main;hash 0.5\nw other work 1.4\nmain "
+                           "idle main;pthread_join 0.4\n");
+    assert_explained(pair, EXPLANATION_UNKNOWN, "do not account for the outcome");
+}
+
+TEST(stripped_code_leads_with_the_name_inside_it)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu sort+0x10;sort+0x20;__strcoll_avx2 2\n");
+    run_from_text(pair->b, "main cpu sort+0x10;sort+0x20;__strcoll_avx2 0.5\n");
+    assert_explained(pair, EXPLANATION_SAVING, "of CPU time in strcoll.");
+}
+
+/* Three pairs that each last a second. Every call is made 1,000 times before. */
+static struct pair *fixed_time_pair(const double calls_after[3])
+{
+    struct pair *pair = pair_create();
+    for (unsigned i = 0; i < 6; i++) {
+        struct run *run = run_from_text(i % 2 ? pair->b : pair->a,
+                                        "main io main;read 0.1\nmain io main;write 0.1\nmain io "
+                                        "main;open 0.1\nmain cpu main;gzip 0.7\n");
+        run->started = i;
+        for (unsigned call = 0; i % 2 && call < 3; call++)
+            site_at(run, call)->calls = calls_after[call];
+    }
+    return pair;
+}
+
+TEST(more_of_every_call_in_the_same_time_gets_no_verdict)
+{
+    g_autoptr(Pair) pair = fixed_time_pair((double[]){4000, 3900, 4100});
+    assert_explained(pair, EXPLANATION_DIFFERENT_WORK, "1,000 read calls before and 4,000 after");
+    assert_int_equal(pair->comparison->outcome.verdict, VERDICT_INCONCLUSIVE);
+    assert_string_equal(pair_warnings(pair), "different_work");
+}
+
+TEST(fewer_of_one_call_is_the_same_work)
+{
+    g_autoptr(Pair) pair = fixed_time_pair((double[]){1000, 100, 1000});
+    assert_explained(pair, EXPLANATION_NONE, "Nothing changed");
+    assert_int_equal(pair->comparison->outcome.verdict, VERDICT_UNCHANGED);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_second_worker_is_parallelism_and_no_new_work),
+        cmocka_unit_test(a_trifle_that_comes_back_is_no_shift),
+        cmocka_unit_test(other_code_for_the_same_job_is_a_saving_on_balance),
+        cmocka_unit_test(a_saving_that_turns_into_waiting_is_a_shift),
+        cmocka_unit_test(findings_that_point_the_other_way_explain_nothing),
+        cmocka_unit_test(stripped_code_leads_with_the_name_inside_it),
+        cmocka_unit_test(more_of_every_call_in_the_same_time_gets_no_verdict),
+        cmocka_unit_test(fewer_of_one_call_is_the_same_work),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
