@@ -5,10 +5,15 @@
  *   READS, WRITES(...)                               one on the descriptor `fd`
  *   NAMES(...)                                       one on the file `path`; -1 is failure
  *   CUSTOM(KIND, name)                               has its own code in agent/wrap/
+ *   BY_SYSCALL(KIND, name)                           made through syscall(); CUSTOM by default
  *
  * agent/wrap/blocking.c generates the first four whole. Old dumps name these calls, so a row that
  * has a timed kind is never removed. */
 /* clang-format off */
+
+#ifndef BY_SYSCALL
+#define BY_SYSCALL CUSTOM
+#endif
 
 READS(SYNC, int, fsync, (int fd), (fd))
 READS(SYNC, int, fdatasync, (int fd), (fd))
@@ -103,7 +108,7 @@ PLAIN(JOIN, pid_t, waitpid, (pid_t child, int *status, int flags), (child, statu
 PLAIN(JOIN, pid_t, wait3, (int *status, int flags, void *usage), (status, flags, usage))
 PLAIN(JOIN, pid_t, wait4, (pid_t child, int *status, int flags, void *usage), (child, status, flags, usage))
 PLAIN(JOIN, int, waitid, (int kind, id_t child, void *status, int flags), (kind, child, status, flags))
-PLAIN(JOIN, int, system, (const char *command), (command))
+CUSTOM(JOIN, system)
 CUSTOM(POLL, ppoll) CUSTOM(POLL, __ppoll_chk) CUSTOM(POLL, pselect) CUSTOM(POLL, epoll_pwait)
 CUSTOM(POLL, epoll_pwait2)
 CUSTOM(POLL, sigsuspend) CUSTOM(POLL, sigwait) CUSTOM(POLL, sigwaitinfo) CUSTOM(POLL, sigtimedwait)
@@ -118,7 +123,9 @@ CUSTOM(WAIT, cnd_wait) CUSTOM(TIMED_WAIT, cnd_timedwait) CUSTOM(UNTIMED, cnd_sig
 CUSTOM(UNTIMED, cnd_broadcast)
 CUSTOM(WAIT, sem_wait) CUSTOM(TIMED_WAIT, sem_timedwait) CUSTOM(TIMED_WAIT, sem_clockwait)
 CUSTOM(UNTIMED, sem_post)
+
 CUSTOM(UNTIMED, syscall) /* timed as the call that it makes */
+BY_SYSCALL(WAIT, futex) BY_SYSCALL(IO, io_uring_enter) BY_SYSCALL(IO, io_getevents)
 
 CUSTOM(LOCK, pthread_mutex_lock) CUSTOM(LOCK, pthread_mutex_timedlock)
 CUSTOM(LOCK, pthread_mutex_clocklock)
@@ -163,6 +170,8 @@ CUSTOM(UNTIMED, pthread_create) CUSTOM(UNTIMED, thrd_create) CUSTOM(UNTIMED, pth
 CUSTOM(UNTIMED, execve) CUSTOM(UNTIMED, execv) CUSTOM(UNTIMED, execvp) CUSTOM(UNTIMED, execvpe)
 CUSTOM(UNTIMED, execveat) CUSTOM(UNTIMED, fexecve)
 CUSTOM(UNTIMED, execl) CUSTOM(UNTIMED, execle) CUSTOM(UNTIMED, execlp) CUSTOM(UNTIMED, vfork)
+CUSTOM(UNTIMED, posix_spawn) CUSTOM(UNTIMED, posix_spawnp) CUSTOM(UNTIMED, popen)
+CUSTOM(UNTIMED, wordexp)
 CUSTOM(UNTIMED, _exit) CUSTOM(UNTIMED, _Exit)
 CUSTOM(UNTIMED, daemon) CUSTOM(UNTIMED, prctl) CUSTOM(UNTIMED, dlclose)
 
@@ -171,3 +180,4 @@ CUSTOM(UNTIMED, daemon) CUSTOM(UNTIMED, prctl) CUSTOM(UNTIMED, dlclose)
 #undef WRITES
 #undef NAMES
 #undef CUSTOM
+#undef BY_SYSCALL

@@ -7,7 +7,9 @@ const struct arch arch = {
     .sp_register = 7,
     .fp_register = 6,
     .link_register = -1,
+    .return_register = 16,
     .condition_version = "GLIBC_2.3.2",
+    .spawn_version = "GLIBC_2.15",
     .code_address_mask = UINTPTR_MAX,
 };
 

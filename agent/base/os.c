@@ -2,10 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
-
-int (*os_read_clock)(clockid_t clock, struct timespec *time) = clock_gettime;
 
 uint64_t os_clock(clockid_t clock)
 {
@@ -22,28 +21,47 @@ clockid_t os_thread_clock(int tid)
     return (clockid_t)(~(unsigned)tid << 3 | PER_THREAD_SCHEDULER_CLOCK);
 }
 
-void *os_map_file(void *address, size_t size, int flags, int fd)
+int os_map_file(void **mapping, size_t size, int flags, int fd)
 {
-    long mapped = OS_CALL(SYS_mmap, address, size, PROT_READ | PROT_WRITE, flags, fd, 0);
-    return mapped < 0 ? NULL : (void *)mapped;
+    void *address = flags & MAP_FIXED ? *mapping : NULL;
+    long result = OS_CALL(SYS_mmap, address, size, PROT_READ | PROT_WRITE, flags, fd, 0);
+    if (result >= 0)
+        *mapping = (void *)result;
+    return result < 0 ? (int)result : 0;
 }
 
 void *os_map_private(size_t size)
 {
     /* A huge page would commit the whole of a sparse table. */
     enum {
-        LARGE = 1 << 20
+        MIN_FOR_HUGE_PAGES = 1 << 20
     };
-    void *memory = os_map_file(NULL, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
-    if (memory && size >= LARGE)
+    void *memory = NULL;
+    os_map_file(&memory, size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+    if (memory && size >= MIN_FOR_HUGE_PAGES)
         OS_CALL(SYS_madvise, memory, size, MADV_NOHUGEPAGE);
     return memory;
 }
 
-int os_claim_pages(void *start, size_t size)
+/* Has the kernel add 0 to a word, atomically. That fails where a write would raise SIGBUS. */
+static int touch(const char *word)
 {
-    long result = OS_CALL(SYS_madvise, start, size, MADV_POPULATE_WRITE);
-    return result == -EFAULT ? -ENOSPC : (int)result;
+    return (int)OS_CALL(SYS_futex, word, FUTEX_WAKE_OP_PRIVATE, 0, 0, word,
+                        FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0));
+}
+
+int os_reserve_pages(void *start, size_t size)
+{
+    enum {
+        ADVICE_POPULATE_WRITE = 23 /* since Linux 5.14, and refused by some sandboxes */
+    };
+    int result = (int)OS_CALL(SYS_madvise, start, size, ADVICE_POPULATE_WRITE);
+    if (result != 0 && result != -EFAULT) {
+        result = 0;
+        for (size_t offset = 0; offset < size && result >= 0; offset += OS_SMALLEST_PAGE)
+            result = touch((char *)start + offset);
+    }
+    return result == -EFAULT ? -ENOSPC : result < 0 ? result : 0;
 }
 
 int os_open(int directory, const char *path, int flags)

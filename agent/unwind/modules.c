@@ -1,54 +1,40 @@
 #include "unwind/modules.h"
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "dump/totals.h"
-#include "start/binaries.h"
-#include "unwind/workshop.h"
+#include "run/binaries.h"
+#include "unwind/scratch_stack.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/auxv.h>
 
 enum {
-    LONGEST_BUILD_ID = 64,
-    LONGEST_TEXT = PATH_MAX + 4 * LONGEST_BUILD_ID + 64,
+    MAX_BUILD_ID = 64,
+    MAX_TEXT = PATH_MAX + 4 * MAX_BUILD_ID + 64,
 };
 
-struct module modules[MODULES_MOST];
+LARGE struct module modules[MODULES_MAX];
 static unsigned module_count = 1;
 static bool program_has_begun;
 
-static char texts[512 << 10];
+static LARGE char texts[512 << 10];
 static size_t texts_used;
 
-bool module_holds(const struct module *module, uintptr_t address)
+struct readable_range module_range_at(const struct module *module, uintptr_t address)
 {
-    for (unsigned i = 0; i < module->segment_count; i++) {
-        const ElfW(Phdr) *segment = &module->segments[i];
-        uintptr_t start = module->bias + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && segment->p_flags & PF_R &&
-            address >= start / OS_SMALLEST_PAGE * OS_SMALLEST_PAGE &&
-            address <= round_up(start + segment->p_memsz, OS_SMALLEST_PAGE) - sizeof(uint64_t))
-            return true;
+    for (unsigned i = 0; i < module->segments.count; i++) {
+        const ElfW(Phdr) *segment = &module->segments.headers[i];
+        uintptr_t start = module->bias + segment->p_vaddr,
+                  first = round_down(start, OS_SMALLEST_PAGE);
+        uintptr_t last = round_up(start + segment->p_memsz, OS_SMALLEST_PAGE) - sizeof(uint64_t);
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_R && address >= first &&
+            address <= last)
+            return (struct readable_range){first, last - first + 1};
     }
-    return false;
-}
-
-static void find_segments(struct module *module, const struct link_map *link)
-{
-    const ElfW(Ehdr) *header = (const void *)(module->start / OS_SMALLEST_PAGE * OS_SMALLEST_PAGE);
-    if (!link->l_prev) {
-        module->segments = (const void *)getauxval(AT_PHDR);
-        module->segment_count = getauxval(AT_PHNUM);
-    } else if (os_is_readable((uintptr_t)header) && memcmp(header, ELFMAG, SELFMAG) == 0 &&
-               header->e_phoff <= OS_SMALLEST_PAGE &&
-               header->e_phnum <= (OS_SMALLEST_PAGE - header->e_phoff) / sizeof(ElfW(Phdr))) {
-        module->segments = (const void *)((const char *)header + header->e_phoff);
-        module->segment_count = header->e_phnum;
-    }
+    return (struct readable_range){0};
 }
 
 static void add_build_id(struct text *text, const struct module *module, const ElfW(Phdr) * notes)
@@ -71,20 +57,20 @@ static void add_build_id(struct text *text, const struct module *module, const E
     }
 }
 
-static struct module describe(const struct dl_find_object *object, struct text *build_id)
+static struct module describe(const struct loaded_object *object, struct text *build_id)
 {
-    const struct link_map *link = object->dlfo_link_map;
+    const struct link_map *link = object->link;
     struct module module = {
-        .start = (uintptr_t)object->dlfo_map_start,
-        .end = (uintptr_t)object->dlfo_map_end,
-        .bias = link->l_addr,
-        .unwind_index = object->dlfo_eh_frame,
+        .start = object->start,
+        .end = object->end,
+        .bias = object->bias,
+        .unwind_index = object->unwind_index,
+        .segments = loader_segments(object),
     };
-    find_segments(&module, link);
     module.is_agent = module_holds(&module, (uintptr_t)&module_count);
-    for (unsigned i = 0; i < module.segment_count && !build_id->length; i++)
-        if (module.segments[i].p_type == PT_NOTE)
-            add_build_id(build_id, &module, &module.segments[i]);
+    for (unsigned i = 0; i < module.segments.count && !build_id->length; i++)
+        if (module.segments.headers[i].p_type == PT_NOTE)
+            add_build_id(build_id, &module, &module.segments.headers[i]);
     module.identity = XXH3_64bits(link->l_name, strlen(link->l_name)) +
                       XXH3_64bits(build_id->start, build_id->length);
     return module;
@@ -93,28 +79,28 @@ static struct module describe(const struct dl_find_object *object, struct text *
 static void write_record(const struct module *module)
 {
     struct dump_module *record =
-        totals_allocate(sizeof *record + module->text_size, NEED_ESSENTIAL);
+        totals_allocate(sizeof *record + module->text_size, PRIORITY_ESSENTIAL);
     if (!record)
         return;
     record->id = module->id;
     record->bias = module->bias;
     record->start = module->start;
     record->end = module->end;
-    record->met_ns = os_now();
+    record->met_ns = clock_now();
     memcpy(record->text, module->text, module->text_size);
     dump_publish(record, DUMP_MODULE);
 }
 
 static void write_text(struct module *module, const char *loader_name, const char *build_id)
 {
-    char path_buffer[PATH_MAX], key_buffer[2 * LONGEST_BUILD_ID + 1];
+    char path_buffer[PATH_MAX], key_buffer[2 * MAX_BUILD_ID + 1];
     struct text path = TEXT_IN(path_buffer), key = TEXT_IN(key_buffer);
     binaries_find_path(&path, loader_name, module->start);
     binaries_add_key(&key, path.start, build_id);
     if (!module->is_agent)
         binaries_keep(path.start, key.start, program_has_begun);
 
-    struct text text = text_in(texts + texts_used, LONGEST_TEXT);
+    struct text text = text_in(texts + texts_used, MAX_TEXT);
     text_add_bytes(&text, path.start, path.length + 1);
     text_add_bytes(&text, build_id, strlen(build_id) + 1);
     text_add_bytes(&text, key.start, key.length + 1);
@@ -123,80 +109,91 @@ static void write_text(struct module *module, const char *loader_name, const cha
     texts_used += text.length;
 }
 
-static struct module *find_loaded(const struct dl_find_object *object)
+static const struct module *find_loaded(uintptr_t address)
 {
     for (unsigned id = LOAD(module_count) - 1; id > 0; id--)
-        if (LOAD(modules[id].loaded) && modules[id].start == (uintptr_t)object->dlfo_map_start &&
-            modules[id].end == (uintptr_t)object->dlfo_map_end &&
-            modules[id].unwind_index == object->dlfo_eh_frame)
+        if (address >= modules[id].start && address < modules[id].end && LOAD(modules[id].loaded))
             return &modules[id];
     return NULL;
 }
 
-const struct module *modules_meet(uintptr_t address)
+static bool is_still_there(const struct module *module)
 {
-    struct dl_find_object object;
-    if (_dl_find_object((void *)address, &object) != 0)
+    struct loaded_object object;
+    return loader_find(module->start, &object) && object.unwind_index == module->unwind_index;
+}
+
+const struct module *modules_register(uintptr_t address)
+{
+    struct loaded_object object;
+    if (!loader_find(address, &object))
         return NULL;
-    char build_id_buffer[2 * LONGEST_BUILD_ID + 1];
+    const struct module *loaded = find_loaded(address);
+    if (loaded && loaded->is_initial && loaded->start == object.start)
+        return loaded;
+
+    char build_id_buffer[2 * MAX_BUILD_ID + 1];
     struct text build_id = TEXT_IN(build_id_buffer);
-    struct module met = describe(&object, &build_id);
+    struct module found = describe(&object, &build_id);
 
     /* libc unloads its own plug-ins without dlclose, so look at the module, not at `loaded`. */
     struct module *same = NULL;
     for (struct module *known = &modules[1]; known < &modules[module_count]; known++) {
-        if (known->start == met.start && known->end == met.end &&
-            known->unwind_index == met.unwind_index && known->identity == met.identity)
+        if (known->start == found.start && known->end == found.end &&
+            known->unwind_index == found.unwind_index && known->identity == found.identity)
             same = known;
-        else if (known->start < met.end && met.start < known->end)
+        else if (known->start == found.start ||
+                 (known->start < found.end && found.start < known->end && !is_still_there(known)))
             STORE(known->loaded, false);
     }
     if (same) {
+        same->is_initial &= same->loaded;
         STORE(same->loaded, true);
         return same;
     }
-    if (module_count == MODULES_MOST || texts_used + LONGEST_TEXT > sizeof texts)
+    if (module_count == MODULES_MAX || texts_used + MAX_TEXT > sizeof texts)
         return NULL;
-    met.id = module_count;
-    met.loaded = true;
-    write_text(&met, object.dlfo_link_map->l_name, build_id.start);
-    write_record(&met);
-    modules[met.id] = met;
-    STORE(module_count, met.id + 1);
-    return &modules[met.id];
+    found.id = module_count;
+    found.loaded = true;
+    found.is_initial = !program_has_begun;
+    write_text(&found, object.link->l_name, build_id.start);
+    write_record(&found);
+    modules[found.id] = found;
+    STORE(module_count, found.id + 1);
+    return &modules[found.id];
 }
 
-static void meet_job(void *address)
+static void register_job(void *address)
 {
-    modules_meet((uintptr_t)address);
+    modules_register((uintptr_t)address);
 }
 
 uint64_t modules_place_of(uintptr_t address)
 {
-    struct dl_find_object object;
-    if (_dl_find_object((void *)address, &object) != 0)
-        return dump_place(0, address);
-    const struct module *module = find_loaded(&object);
-    if (!module && workshop_run(meet_job, (void *)address))
-        module = find_loaded(&object);
+    struct loaded_object object;
+    const struct module *module = find_loaded(address);
+    if (!module && loader_find(address, &object) &&
+        scratch_stack_call(register_job, (void *)address))
+        module = find_loaded(address);
     return module ? dump_place(module->id, address - module->bias) : dump_place(0, address);
 }
 
 void modules_recheck(void)
 {
-    for (unsigned id = LOAD(module_count) - 1; id > 0; id--) {
-        struct module *module = &modules[id];
-        struct dl_find_object object;
-        if (LOAD(module->loaded) && (_dl_find_object((void *)module->start, &object) != 0 ||
-                                     object.dlfo_eh_frame != module->unwind_index))
-            STORE(module->loaded, false);
-    }
+    for (unsigned id = LOAD(module_count) - 1; id > 0; id--)
+        if (LOAD(modules[id].loaded) && !is_still_there(&modules[id]))
+            STORE(modules[id].loaded, false);
+}
+
+static void register_all_job(UNUSED void *unused)
+{
+    for (const struct link_map *link = _r_debug.r_map; link; link = link->l_next)
+        modules_register((uintptr_t)link->l_ld);
 }
 
 void modules_start(void)
 {
-    for (const struct link_map *link = _r_debug.r_map; link; link = link->l_next)
-        workshop_run(meet_job, link->l_ld);
+    scratch_stack_call(register_all_job, NULL);
     program_has_begun = true;
 }
 

@@ -1,12 +1,35 @@
-/* The body shared by the wrappers of calls that may block. */
+/* The parts shared by the wrappers of calls that may block, and of those that end such calls. */
 #pragma once
 
-#include "record/waits.h"
-#include "wrap/next.h"
+#include "context/peers.h"
+#include "libc/next.h"
+#include "lifecycle/enter.h"
 
-/* The rest are fields of a struct wait_request. Only for use in a wrapper itself. */
-#define BEGIN_WAIT(name, state_, ...)                                                              \
-    waits_begin(&(struct wait_request){                                                            \
-        .call = CALL_##name, .state = (state_), .caller = CALLER(), __VA_ARGS__})
+/* A call in the state that the table gives it. The rest are fields of struct call_request. */
+#define REQUEST(name, ...)                                                                         \
+    ((struct call_request){.call = CALL_##name, .state = call_state(CALL_##name), __VA_ARGS__})
 
-#define NO_FILE .fd = NO_FD
+/* These are for use in a wrapper itself, whose caller they note. */
+#define TIMED_BEGIN(name) TIMED_BEGIN_ON_FD(name, NO_FD)
+#define TIMED_BEGIN_ON_FD(name, ...) timed_begin(REQUEST(name, .fd = __VA_ARGS__), CALLER())
+#define TIMED_BEGIN_ON_OBJECT(name, object)                                                        \
+    timed_begin_on_object(REQUEST(name, .fd = NO_FD), CALLER(), object)
+
+/* Each returns what to pass to timed_end or timed_end_with: 0 if the call is not being timed. The
+ * arguments are as in record/timed_calls.h. */
+uint64_t timed_begin(struct call_request request, struct caller caller);
+uint64_t timed_begin_on_object(struct call_request request, struct caller caller,
+                               const volatile void *object);
+
+void timed_end(uint64_t start_ns);
+dump_ref timed_end_with(uint64_t start_ns, bool was_woken, const char *path);
+
+void timed_note_peer(const volatile void *object, struct caller caller, bool is_lock);
+
+/* Comes before a call that may end other threads' waits on `object`. */
+ALWAYS_INLINE void timed_note_release(const volatile void *object, struct caller caller,
+                                      bool is_lock)
+{
+    if (peers_has_waiters(object))
+        timed_note_peer(object, caller, is_lock);
+}

@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../command/common.bash"
 
 BUILD=${TEST_BUILD:-$ROOT/build}
-HOSTS=$BUILD/tests/agent
+HOSTS=${TEST_HOSTS:-$BUILD/tests/agent}
 
 # scenario [SETTING=VALUE]... PROGRAM NAME [ARGUMENT]...
 # Records into ./run. The program must succeed, with nothing on standard error; its output is ./own.
@@ -24,12 +24,14 @@ scenario() {
 
 # report FILTER [JQ_OPTION]...: the filter holds for ./run. In it, $own is what the program printed,
 # under(STATE; FUNCTION) lists sites, and total(FIELD) adds up a field of such a list.
+# every(ITEMS; CONDITION) is jq's all, but false of no items.
 # OPTION, if set, is passed to the command.
 report() {
     # shellcheck disable=SC2016 # jq's variables
     local helpers='
         def under($state; $name): [.sites[] | select(.state == $state and any(.stack[]; . == $name))];
         def total(field): map(field // 0) | add // 0;
+        def every(items; condition): [items] | length > 0 and all(.[]; condition);
         def near($truth; $margin): (. - $truth | fabs) <= $margin;
         def warns($code): any(.warnings[]; .code == $code);'
     local own
@@ -47,6 +49,18 @@ unharmed() {
 
 needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
+needs_cpp() {
+    [ -e "$HOSTS/cpp" ] || [ -z "${TEST_HOSTS:-}" ] || skip 'these programs include no C++'
+}
+
+needs_namespaces() {
+    unshare -rm true 2>/dev/null || skip 'user namespaces are not allowed here'
+}
+
+can_refuse() {
+    "$HOSTS/refusing" newer_advice true || skip 'seccomp filters cannot be set here'
 }
 
 # Prints the path of a shared library, or fails.

@@ -33,8 +33,9 @@ load common
     unharmed signals mask_is_restored_by_a_handlers_return
 }
 
-@test "SIGPROF's disposition and mask are inherited across exec" {
+@test "SIGPROF's disposition and mask are inherited, however a program is started" {
     unharmed signals disposition_outlives_exec
+    unharmed signals disposition_reaches_children
 }
 
 @test "the program's own alternate stack may be small" {
@@ -110,6 +111,11 @@ load common
     report '.complete == false and any(.warnings[]; .message | test("seccomp"))'
 }
 
+@test "a program may forbid itself the time stamp counter" {
+    scenario processes forbids_the_time_stamp_counter
+    report 'under("idle"; "usleep") | total(.calls) == 60 and total(.seconds) >= 60 * 200e-6'
+}
+
 @test "the smallest thread stack is enough" {
     unharmed threads smallest_stack
 }
@@ -138,10 +144,18 @@ load common
         and (.threads | total(.count) == 9000 + 90 + 1)'
 }
 
-@test "2,000 threads at once take under 64 KiB each, and are all recorded" {
+@test "2,000 threads at once take under 64 KiB and few mappings each, and are all recorded" {
+    bare=$("$HOSTS/threads" crowd)
     scenario threads crowd
-    report '$own[0].kib_each < 64 and (.threads | length == 2001)
-        and (under("wait"; "meet_twice") | total(.calls) == 4000)'
+    report '$own[0].kib_each < 64 and $own[0].mappings_each < $bare.mappings_each + 0.25
+        and (.threads | length == 2001) and (under("wait"; "meet_twice") | total(.calls) == 4000)' \
+        --argjson bare "$bare"
+}
+
+@test "threads leave the program room for timers of its own" {
+    ulimit -i 1500
+    scenario threads crowd
+    report '$own[0].got_timer == 1 and any(.warnings[]; .message | test("ulimit -i"))'
 }
 
 @test "lying unwind data and rubbish frame pointers are survived" {
@@ -156,15 +170,31 @@ load common
     unharmed code runpath_applies
 }
 
+@test "a library in a namespace of its own is walked and named" {
+    cc -O2 -no-pie -D_GNU_SOURCE -o fixed "$ROOT/tests/agent/programs/code.c"
+    cc -O2 -shared -fPIC -D_GNU_SOURCE -o plugin.so "$ROOT/tests/agent/libraries/plugin.c"
+    preloaded run ./fixed loads_into_a_namespace ./plugin.so
+    report 'under("cpu"; "first_plugin") | total(.seconds) >= 0.06 and every(.[]; .stack[0] == "_start")'
+}
+
 @test "libunwind and LZ4 are not visible to the program" {
     unharmed code unwinder_is_not_replaced
 }
 
+@test "a program finds no wrapper of a function that its libc lacks" {
+    mapfile -t names < <(nm -D --defined-only "$AGENT" | awk '$2 == "T" && $3 !~ /^_Z|asan/ { sub(/@.*/, "", $3); print $3 }')
+    scenario code finds_only_what_libc_has "${names[@]}"
+    grep -qx 'malloc 1' own
+    "$HOSTS/code" finds_only_what_libc_has "${names[@]}" | diff - own
+}
+
 @test "a C program may load C++ later" {
+    needs_cpp
     unharmed code loads_cpp_later "$HOSTS"
 }
 
 @test "exceptions and cancellation pass through wrappers" {
+    needs_cpp
     unharmed cpp new_throws_through_the_wrapper
     unharmed cpp cancellation_runs_destructors
 }
@@ -185,11 +215,37 @@ load common
     report 'any(.warnings[]; .message | test("took over SIGPROF"))'
 }
 
-@test "a program built with AddressSanitizer runs" {
-    cc -fsanitize=address -D_GNU_SOURCE -o sanitized "$ROOT/tests/agent/programs/threads.c"
-    ./sanitized c11_thread || skip 'AddressSanitizer does not work here'
-    preloaded run ./sanitized lock_results
-    report 'under("cpu"; "work") | total(.seconds) >= 0.06'
+# build_sanitized COMPILER FLAG...: fails unless the program works without the agent.
+build_sanitized() {
+    "$@" -O1 -pthread -D_GNU_SOURCE -o sanitized "$ROOT/tests/agent/programs/threads.c" &&
+        setarch -R ./sanitized share_a_counter
+}
+
+@test "programs built with AddressSanitizer or LeakSanitizer are recorded" {
+    for build in 'gcc -fsanitize=address' 'gcc -fsanitize=address -static-libasan' 'gcc -fsanitize=leak'; do
+        # shellcheck disable=SC2086 # a command and its options
+        build_sanitized $build || skip "$build does not work here"
+        rm -rf run
+        preloaded run setarch -R ./sanitized share_a_counter
+        report 'under("cpu"; "work") | total(.seconds) >= 0.06'
+    done
+}
+
+@test "programs built with ThreadSanitizer or MemorySanitizer are left alone, and one line says so" {
+    for build in 'gcc -fsanitize=thread' 'gcc -fsanitize=thread -static-libtsan' \
+        'clang -fsanitize=thread' 'clang -fsanitize=memory'; do
+        # shellcheck disable=SC2086 # a command and its options
+        build_sanitized $build || skip "$build does not work here"
+        run -0 timeout -s KILL 60 setarch -R env LD_PRELOAD="$AGENT" SHIFTPROF_OUT=run ./sanitized share_a_counter
+        [[ $output =~ ^'shiftprof: not recording sanitized: it runs under '(Thread|Memory)Sanitizer$ ]]
+    done
+}
+
+@test "a program under valgrind is left alone" {
+    needs valgrind
+    run -0 preloaded run valgrind -q --error-exitcode=9 --leak-check=full echo fine
+    [ "$output" = fine ]
+    report 'any(.warnings[]; .code == "unrecorded" and (.message | test("valgrind")))'
 }
 
 @test "a shell's children join its run" {

@@ -33,6 +33,11 @@ SCENARIO(address_is_reused)
     printf("{\"reused\": %s}\n", place == same_place ? "true" : "false");
 }
 
+SCENARIO(loads_into_a_namespace)
+{
+    call(dlmopen(LM_ID_NEWLM, arguments[0], RTLD_NOW), "first_plugin");
+}
+
 /* The program's RUNPATH is $ORIGIN, which applies only if it is dlopen's own caller. */
 SCENARIO(runpath_applies)
 {
@@ -47,6 +52,13 @@ SCENARIO(unwinder_is_not_replaced)
     CHECK(!dlerror() && !dlsym(RTLD_DEFAULT, "unw_backtrace") &&
           !dlsym(RTLD_DEFAULT, "LZ4_versionNumber"));
     CHECK(dladdr(dlsym(RTLD_DEFAULT, "backtrace"), &origin) && strstr(origin.dli_fname, "libc.so"));
+}
+
+/* The names are the arguments. */
+SCENARIO(finds_only_what_libc_has)
+{
+    for (char **name = arguments; *name; name++)
+        printf("%s %d\n", *name, dlsym(RTLD_DEFAULT, *name) != NULL);
 }
 
 SCENARIO(loads_cpp_later)
