@@ -1,5 +1,7 @@
 COLLECTOR_PACKAGES := glib-2.0 libdw liblz4 libxxhash jansson libprotobuf-c zlib
+# RHEL 9's GLib. A newer call is a warning, and so an error in CI.
 COLLECTOR_FLAGS = $(COMMON_FLAGS) -Icollector -I$(BUILD)/generated \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68 \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(COLLECTOR_PACKAGES)))
 COLLECTOR_LIBS = $(shell $(PKG_CONFIG) --libs $(COLLECTOR_PACKAGES)) -liberty -lm
 

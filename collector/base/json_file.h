@@ -5,8 +5,7 @@
 
 #include <jansson.h>
 
-/* Replaces the file in one step, so that a reader never sees half of it. It is private to its
- * owner, and a symbolic link in its place is not followed. */
+/* Atomically, and private to its owner. */
 bool json_file_write(const char *path, const json_t *root, GError **error);
 
 /* Refuses a version after `newest_version`. The caller owns the result. */

@@ -1,11 +1,11 @@
 #include "cli/destination.h"
 
 #include "base/each.h"
+#include "input/dump/catalogue.h"
 #include "input/input.h"
 #include "input/saved_experiment.h"
 
 #include <errno.h>
-#include <shiftprof_dump.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,11 +13,8 @@
 
 static bool holds_dumps(const char *directory)
 {
-    g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));)
-        if (g_str_has_suffix(name, DUMP_SUFFIX))
-            return true;
-    return false;
+    g_autoptr(GPtrArray) dumps = catalogue_dump_paths(directory, ALL_RUNS);
+    return dumps->len > 0;
 }
 
 static bool is_named_like_output(const char *path)

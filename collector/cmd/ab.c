@@ -1,5 +1,6 @@
 #include "cmd/commands.h"
 
+#include "base/file.h"
 #include "base/format.h"
 #include "base/name.h"
 #include "base/notice.h"
@@ -9,13 +10,11 @@
 #include "experiment/schedule.h"
 #include "experiment/workspace.h"
 
-#include <unistd.h>
-
-static bool conduct(const struct plan *plan, const struct compare_options *options,
-                    int *halt_signal, GError **error)
+static bool run_experiment(const struct plan *plan, const struct compare_options *options,
+                           int *halt_signal, GError **error)
 {
-    int claim = workspace_claim(plan->directory, error);
-    if (claim < 0)
+    AUTO_CLOSE int lock = -1;
+    if (!workspace_lock(plan->directory, &lock, error))
         return false;
     g_autoptr(SavedExperiment) saved = saved_experiment_create(plan->directory);
     saved->command_a = name_intern(plan->a.command);
@@ -26,7 +25,6 @@ static bool conduct(const struct plan *plan, const struct compare_options *optio
     g_autoptr(GError) problem = NULL;
     if (!workspace_seal(saved, &problem))
         notice("%s is not sealed: %s", plan->directory, problem->message);
-    close(claim);
 
     if (done && !saved->pairs->len)
         return fail(error, *halt_signal ? "interrupted before any pair had finished."
@@ -50,7 +48,7 @@ static int ab(const struct arguments *arguments, GError **error)
     /* To `git bisect`, status 2 would mean a slow revision, where one that fails is unknown. */
     int status = options.bisect ? EXIT_CANNOT_TELL : EXIT_BAD_INPUT, halt_signal = 0;
     g_autoptr(GError) problem = NULL;
-    if (conduct(&plan, &options, &halt_signal, &problem)) {
+    if (run_experiment(&plan, &options, &halt_signal, &problem)) {
         int verdict_status = replay_report(plan.directory, arguments, &problem);
         status = problem ? status : verdict_status;
         if (!arguments_has(arguments, "output") && fflush(stdout) == 0)

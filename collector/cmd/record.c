@@ -1,5 +1,6 @@
 #include "cmd/commands.h"
 
+#include "base/clock.h"
 #include "base/each.h"
 #include "base/notice.h"
 #include "input/recording.h"
@@ -147,7 +148,7 @@ static int record(const struct arguments *arguments, GError **error)
     if (!foreground_run(spec, request.work_pattern, &result, error))
         return EXIT_BAD_INPUT;
     notes.work = request.work_pattern ? result.work : request.work;
-    notes.ended_ns = result.ended_ns;
+    notes.ended_ns = NANOSECONDS(result.ended);
     notes.exit_status = child_exit_status(result.wait_status);
 
     if (recording && planned_run_has_dump(&run))

@@ -4,6 +4,7 @@
 #include "launch/settings.h"
 #include "select/range.h"
 
+#include <math.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -141,6 +142,8 @@ bool plan_read(struct plan *plan, const struct arguments *arguments, GError **er
         .directory =
             directory && *directory ? g_strdup(directory) : planned_run_default_directory("ab"),
         .warmups = 1,
+        .time_limit = INFINITY,
+        .timeout = INFINITY,
         .control = arguments_has(arguments, "control"),
         .inputs = g_ptr_array_new_with_free_func(g_free),
         .environment = settings_environment(arguments_values(arguments, "label"), error),

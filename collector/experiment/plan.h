@@ -14,7 +14,7 @@ struct plan {
     unsigned warmups;
     bool control;
     GPtrArray *inputs;          /* strings, taken in turn; may be empty */
-    double time_limit, timeout; /* seconds, or 0 */
+    double time_limit, timeout; /* seconds, or INFINITY */
     GRegex *work_pattern;
     char **environment;
 };

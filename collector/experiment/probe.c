@@ -82,7 +82,8 @@ bool probe_recording(struct runner *runner, const struct trial *trial, GError **
     bool work_is_given =
         runner->plan->work_pattern || arguments_has(runner->plan->arguments, "work");
     bool counts_its_work = !work_is_given && !isnan(run->work);
-    bool marks_its_region = !trial->side->load && planned_run_has_region(&trial->run);
+    struct run_file shared = run_file_read(trial->run.directory, trial->run.id);
+    bool marks_its_region = !trial->side->load && (shared.region_begin_ns || shared.region_end_ns);
     runner->needs_ops |= counts_its_work || marks_its_region;
     if (runner->needs_ops && !runner->can_record)
         return fail(

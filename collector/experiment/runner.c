@@ -1,5 +1,6 @@
 #include "experiment/runner.h"
 
+#include "base/clock.h"
 #include "base/name.h"
 #include "experiment/probe.h"
 #include "experiment/workspace.h"
@@ -9,15 +10,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-static double stage_seconds(const struct runner *runner)
-{
-    return (double)(child_clock_ns() - runner->stage_started_ns) / NANOSECONDS;
-}
-
 static void show_progress(void *data)
 {
     const struct runner *runner = data;
-    double spent = stage_seconds(runner), whole = runner->pairs * runner->seconds_a_pair;
+    double spent = clock_seconds() - runner->stage_started;
+    double whole = runner->pairs * runner->seconds_a_pair;
     double share = (double)runner->pair / runner->pairs;
     if (!isnan(whole))
         share = fmin(spent / whole, (runner->pair + 1.0) / runner->pairs);
@@ -43,9 +40,7 @@ bool runner_init(struct runner *runner, const struct plan *plan, const char *op,
         .needs_ops = op != NULL,
         .progress = progress_open(),
     };
-    if (plan->time_limit > 0)
-        runner->bench.supervisor.deadline_ns =
-            child_clock_ns() + (uint64_t)(plan->time_limit * NANOSECONDS);
+    runner->bench.supervisor.deadline = clock_seconds() + plan->time_limit;
     git_state_read(&runner->bench.notes);
     return agent && probe_commands(runner, error) &&
            supervisor_init(&runner->bench.supervisor, error);
@@ -63,7 +58,7 @@ void runner_begin_stage(struct runner *runner, const char *stage, unsigned pairs
     runner->stage = stage;
     runner->pair = 0;
     runner->pairs = pairs;
-    runner->stage_started_ns = child_clock_ns();
+    runner->stage_started = clock_seconds();
     runner->seconds_a_pair = seconds_a_pair;
 }
 
@@ -133,6 +128,6 @@ bool runner_add_pair(struct runner *runner, struct saved_experiment *saved, unsi
         return false;
     }
     g_array_append_val(saved->pairs, pair);
-    runner->seconds_a_pair = stage_seconds(runner) / ++runner->pair;
+    runner->seconds_a_pair = (clock_seconds() - runner->stage_started) / ++runner->pair;
     return true;
 }

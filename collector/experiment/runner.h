@@ -28,7 +28,7 @@ struct runner {
     struct progress progress;
     const char *stage;
     unsigned pair, pairs; /* of this stage */
-    uint64_t stage_started_ns;
+    double stage_started;
     double seconds_a_pair; /* NAN until known */
 };
 

@@ -1,5 +1,6 @@
 #include "experiment/schedule.h"
 
+#include "base/clock.h"
 #include "base/each.h"
 #include "experiment/load.h"
 #include "experiment/runner.h"
@@ -17,7 +18,7 @@ struct schedule {
     struct runner runner;
     const struct plan *plan;
     const struct compare_options *options;
-    uint64_t started_ns;
+    double started;
     double seconds_a_couple; /* NAN until one has been run */
 };
 
@@ -29,9 +30,9 @@ static double seconds_a_pair(const struct schedule *schedule)
 static double affordable_pairs(const struct schedule *schedule, unsigned couples_before)
 {
     double limit = schedule->plan->time_limit;
-    double budget = limit > 0 ? PLANNED_SHARE * limit : DEFAULT_BUDGET_SECONDS;
-    double spent = (double)(child_clock_ns() - schedule->started_ns) / NANOSECONDS +
-                   couples_before * schedule->seconds_a_couple;
+    double budget = isfinite(limit) ? PLANNED_SHARE * limit : DEFAULT_BUDGET_SECONDS;
+    double spent =
+        clock_seconds() - schedule->started + couples_before * schedule->seconds_a_couple;
     return (budget - spent) / seconds_a_pair(schedule);
 }
 
@@ -112,7 +113,7 @@ static bool run_stages(struct schedule *schedule, struct saved_experiment *saved
 bool schedule_run(struct saved_experiment *saved, const struct plan *plan,
                   const struct compare_options *options, int *halt_signal, GError **error)
 {
-    struct schedule schedule = {.plan = plan, .options = options, .started_ns = child_clock_ns()};
+    struct schedule schedule = {.plan = plan, .options = options, .started = clock_seconds()};
     if (!runner_init(&schedule.runner, plan, options->comparison.outcome.metric.op, saved->warnings,
                      error))
         return false;

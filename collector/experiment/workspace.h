@@ -4,8 +4,8 @@
 #include "input/saved_experiment.h"
 
 /* Creates the directory, or takes one that is empty or in which no pair was ever finished.
- * Returns a descriptor that keeps other experiments out until it is closed, or -1. */
-int workspace_claim(const char *directory, GError **error);
+ * `*lock` becomes a descriptor that keeps other experiments out until the caller closes it. */
+bool workspace_lock(const char *directory, int *lock, GError **error);
 
 /* Where runs that do not count are recorded: an experiment's directory in itself. */
 char *workspace_warmup_directory(const char *directory);

@@ -1,24 +1,24 @@
 #include "input/input.h"
 
+#include "base/file.h"
 #include "input/import/content.h"
 #include "input/import/import.h"
 #include "input/recording.h"
 
 #include <errno.h>
 #include <shiftprof_dump.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
+
+static bool has_dump_magic(const void *start, size_t length)
+{
+    return length >= strlen(DUMP_MAGIC) && memcmp(start, DUMP_MAGIC, strlen(DUMP_MAGIC)) == 0;
+}
 
 bool input_is_dump(const char *path)
 {
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    char start[BUFSIZ];
-    size_t length = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return recording_recognise(start, length);
+    char start[sizeof DUMP_MAGIC] = "";
+    regular_file_read_start(path, start, sizeof start);
+    return has_dump_magic(start, sizeof start);
 }
 
 static struct profile *import_file(const char *path, const struct input_options *options,
@@ -27,7 +27,7 @@ static struct profile *import_file(const char *path, const struct input_options 
     g_autoptr(GBytes) content = content_read(path, error);
     if (!content)
         return NULL;
-    if (!recording_recognise(g_bytes_get_data(content, NULL), g_bytes_get_size(content)))
+    if (!has_dump_magic(g_bytes_get_data(content, NULL), g_bytes_get_size(content)))
         return import_content(content, path, options, error);
     fail(error,
          "%s is a dump that is compressed or piped. Give it as a plain file, in its run directory.",

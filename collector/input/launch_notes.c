@@ -1,5 +1,7 @@
 #include "input/launch_notes.h"
 
+#include "base/each.h"
+#include "base/file.h"
 #include "base/json_file.h"
 #include "base/name.h"
 
@@ -10,59 +12,51 @@ enum {
     NOTES_VERSION = 1
 };
 
-static char *notes_path(const char *directory, uint64_t run_id)
+char *run_path(const char *directory, uint64_t run_id, const char *suffix)
 {
-    return g_strdup_printf("%s/%016" PRIx64 ".json", directory, run_id);
+    return g_strdup_printf("%s/%016" PRIx64 "%s", directory, run_id, suffix);
 }
 
-static json_t *write_pids(const GArray *pids)
+struct run_file run_file_read(const char *directory, uint64_t run_id)
 {
-    json_t *list = pids ? json_array() : NULL;
-    for (unsigned i = 0; pids && i < pids->len; i++)
-        json_array_append_new(list, json_integer(g_array_index(pids, pid_t, i)));
+    struct run_file file = {0};
+    g_autofree char *path = run_path(directory, run_id, RUN_FILE_SUFFIX);
+    regular_file_read_start(path, &file, sizeof file);
+    return file;
+}
+
+static json_t *write_pids(GHashTable *pids)
+{
+    json_t *list = json_array();
+    FOR_EACH_VALUE (void, pid, pids)
+        json_array_append_new(list, json_integer(GPOINTER_TO_INT(pid)));
     return list;
 }
 
-static int compare_pids(const void *a, const void *b)
+static GHashTable *read_pids(const json_t *list)
 {
-    pid_t first = *(const pid_t *)a, second = *(const pid_t *)b;
-    return (first > second) - (first < second);
-}
-
-static GArray *read_pids(const json_t *list)
-{
-    if (!json_array_size(list))
-        return NULL;
-    GArray *pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        pid_t pid = (pid_t)json_integer_value(json_array_get(list, i));
-        g_array_append_val(pids, pid);
-    }
-    g_array_sort(pids, compare_pids);
+    GHashTable *pids = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        g_hash_table_add(pids, GINT_TO_POINTER(json_integer_value(json_array_get(list, i))));
     return pids;
-}
-
-bool launch_notes_has_survivor(const struct launch_notes *notes, pid_t pid)
-{
-    return notes->survivors && g_array_binary_search(notes->survivors, &pid, compare_pids, NULL);
 }
 
 bool launch_notes_write(const char *directory, uint64_t run_id, const struct launch_notes *notes,
                         GError **error)
 {
-    g_autofree char *path = notes_path(directory, run_id);
+    g_autofree char *path = run_path(directory, run_id, ".json");
     json_auto_t *root =
         json_pack("{s:i, s:o?, s:I, s:i, s:s?, s:b, s:o*}", "version", NOTES_VERSION, "work",
                   json_real(notes->work), "ended_ns", (json_int_t)notes->ended_ns, "exit_status",
                   notes->exit_status, "commit", notes->commit, "dirty", notes->dirty, "survivors",
-                  write_pids(notes->survivors));
+                  notes->survivors ? write_pids(notes->survivors) : NULL);
     return json_file_write(path, root, error);
 }
 
 bool launch_notes_read(const char *directory, uint64_t run_id, struct launch_notes *notes,
                        GError **error)
 {
-    g_autofree char *path = notes_path(directory, run_id);
+    g_autofree char *path = run_path(directory, run_id, ".json");
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return false;
     json_auto_t *root = json_file_read(path, NOTES_VERSION, error);

@@ -1,10 +1,9 @@
-/* What only the launcher of a run knows, kept beside its dumps as DIRECTORY/ID.json. */
+/* What is kept beside a run's dumps: the launcher's notes in ID.json, and ID.run. */
 #pragma once
 
 #include "base/error.h"
 
-#include <stdint.h>
-#include <sys/types.h>
+#include <shiftprof_run.h>
 
 struct launch_notes {
     double work;        /* NAN if unknown */
@@ -13,17 +12,20 @@ struct launch_notes {
     const char *commit; /* git's, or NULL */
     bool dirty;
 
-    /* The pid_t of each process seen alive after the launcher ended the run's region, or NULL.
-     * Whoever reads notes owns it. */
-    GArray *survivors;
+    /* The set of the pids that were alive when the launcher began to end them, or NULL. Whoever
+     * reads notes owns it. */
+    GHashTable *survivors;
 };
 
 bool launch_notes_write(const char *directory, uint64_t run_id, const struct launch_notes *notes,
                         GError **error);
 
-/* For notes that were read. */
-bool launch_notes_has_survivor(const struct launch_notes *notes, pid_t pid);
-
 /* Returns false with no error if the run has no notes. */
 bool launch_notes_read(const char *directory, uint64_t run_id, struct launch_notes *notes,
                        GError **error);
+
+/* What the run's processes shared. Zeros if there is no such file. */
+struct run_file run_file_read(const char *directory, uint64_t run_id);
+
+/* "DIRECTORY/ID" and the suffix. */
+char *run_path(const char *directory, uint64_t run_id, const char *suffix);

@@ -1,52 +1,40 @@
 #include "input/newest_runs.h"
 
-#include <shiftprof_dump.h>
-#include <stdbool.h>
-#include <string.h>
-#include <sys/stat.h>
+#include "base/each.h"
+#include "base/file.h"
+#include "input/dump/catalogue.h"
 
-struct dated {
-    char *name;
-    gint64 written;
-};
+#include <string.h>
 
 /* When its newest dump was written, in nanoseconds, or 0 if it holds none. */
 static gint64 last_written(const char *directory)
 {
     gint64 last = 0;
-    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(directory, name, NULL);
-        struct stat status;
-        if (g_str_has_suffix(name, DUMP_SUFFIX) && stat(path, &status) == 0)
-            last = MAX(last, status.st_mtim.tv_sec * G_GINT64_CONSTANT(1000000000) +
-                                 status.st_mtim.tv_nsec);
-    }
+    g_autoptr(GPtrArray) dumps = catalogue_dump_paths(directory, ALL_RUNS);
+    struct stat status;
+    FOR_EACH (char, dump, dumps)
+        if (stat(dump, &status) == 0)
+            last = MAX(last, status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec);
     return last;
-}
-
-static int older_first(const void *left, const void *right)
-{
-    const struct dated *a = left, *b = right;
-    return a->written != b->written ? (a->written > b->written) - (a->written < b->written)
-                                    : strcmp(a->name, b->name);
 }
 
 GPtrArray *newest_runs(const char *directory, unsigned most)
 {
-    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(struct dated));
-    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(directory, name, NULL);
-        gint64 written = last_written(path);
-        if (written)
-            g_array_append_vals(runs, &(struct dated){g_strdup(name), written}, 1);
-    }
-    g_array_sort(runs, older_first);
-
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (unsigned i = 0; i < runs->len; i++)
-        g_ptr_array_add(names, g_array_index(runs, struct dated, i).name);
+    g_autoptr(GArray) times = g_array_new(false, false, sizeof(gint64));
+    g_autoptr(GPtrArray) entries = directory_list(directory, "*");
+    FOR_EACH (char, path, entries) {
+        gint64 written = last_written(path);
+        if (!written)
+            continue;
+        char *name = g_path_get_basename(path);
+        unsigned at = 0;
+        while (at < names->len && (COMPARE(g_array_index(times, gint64, at), written)
+                                       ?: strcmp(names->pdata[at], name)) < 0)
+            at++;
+        g_array_insert_val(times, at, written);
+        g_ptr_array_insert(names, (int)at, name);
+    }
     if (names->len > most)
         g_ptr_array_remove_range(names, 0, names->len - most);
     return names;

@@ -4,22 +4,10 @@
 #include "input/dump/assembly.h"
 #include "input/dump/repetitions.h"
 
-#include <string.h>
-
-bool recording_recognise(const void *start, size_t length)
-{
-    return length >= strlen(DUMP_MAGIC) && memcmp(start, DUMP_MAGIC, strlen(DUMP_MAGIC)) == 0;
-}
-
-static void destroy_symbolizer(void *symbolizer)
-{
-    symbolizer_destroy(symbolizer);
-}
-
 /* By directory. */
 static GHashTable *symbolizers_create(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, destroy_symbolizer);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)symbolizer_destroy);
 }
 
 static struct run *read_run(const struct listed_run *listed, GHashTable *symbolizers,
@@ -66,9 +54,7 @@ bool recording_seal(const char *directory, GPtrArray *warnings, GError **error)
         if (!run)
             return false;
     }
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, symbolizers);
-    for (void *symbolizer; g_hash_table_iter_next(&iterator, NULL, &symbolizer);)
+    FOR_EACH_VALUE (struct symbolizer, symbolizer, symbolizers)
         if (!symbolizer_seal(symbolizer, error))
             return false;
     return true;

@@ -3,9 +3,6 @@
 
 #include "input/input.h"
 
-/* Whether a file that begins with these bytes is a dump. */
-bool recording_recognise(const void *start, size_t length);
-
 /* A run that marks a region comes narrowed to it, with only the ops and work inside. */
 struct profile *recording_load(const char *path, const struct input_options *options,
                                GError **error);

@@ -1,8 +1,8 @@
 #include "input/source_text.h"
 
 #include "base/each.h"
+#include "base/file.h"
 #include "base/name.h"
-#include "symbols/regular_file.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "launch/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -8,17 +9,9 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 static sigset_t inherited_mask;
-
-uint64_t child_clock_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
-}
 
 char *child_find_program(const char *name, char **environment)
 {
@@ -76,15 +69,18 @@ static int spawn(const struct child_spec *spec, const char *program, char **word
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < (int)G_N_ELEMENTS(spec->streams); i++)
-        if (spec->streams[i] >= 0)
-            posix_spawn_file_actions_adddup2(&actions, spec->streams[i], i);
+    if (spec->output >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, spec->output, STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, spec->errors, STDERR_FILENO);
+    }
+    if (spec->in_background)
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &inherited_mask);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSIGMASK | (spec->own_session ? POSIX_SPAWN_SETSID : 0));
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK |
+                                              (spec->in_background ? POSIX_SPAWN_SETSID : 0));
 
     int cause = posix_spawn(pid, program, &actions, &attributes, words, spec->environment);
     posix_spawnattr_destroy(&attributes);
@@ -96,8 +92,9 @@ static int spawn(const struct child_spec *spec, const char *program, char **word
 static int spawn_as_script(const struct child_spec *spec, pid_t *pid)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, CHILD_SHELL, spec->program, NULL);
-    g_strv_builder_addv(builder, (const char **)spec->words + 1);
+    g_strv_builder_add(builder, CHILD_SHELL);
+    for (char **word = spec->words; *word; word++)
+        g_strv_builder_add(builder, word == spec->words ? spec->program : *word);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     return spawn(spec, CHILD_SHELL, words, pid);
 }

@@ -3,25 +3,20 @@
 
 #include "base/error.h"
 
-#include <stdint.h>
 #include <sys/types.h>
 
 #define CHILD_SHELL "/bin/sh"
 
 enum {
-    NANOSECONDS = 1000000000,
     EXIT_SIGNALLED = 128, /* plus the signal's number, as a shell gives it */
 };
 
 struct child_spec {
     const char *program; /* from child_find_program() */
     char **words, **environment;
-    int streams[3];   /* what become its descriptors 0 to 2; -1 leaves one as it is */
-    bool own_session; /* away from the terminal, in a process group that can be ended as one */
+    int output, errors; /* what become its descriptors 1 and 2; -1 for the collector's own */
+    bool in_background; /* with no input, in a session of its own */
 };
-
-/* CLOCK_MONOTONIC, which the agent uses too. */
-uint64_t child_clock_ns(void);
 
 /* The file that a shell with this environment would run for `name`, or NULL. */
 char *child_find_program(const char *name, char **environment);

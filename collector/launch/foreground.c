@@ -1,5 +1,7 @@
 #include "launch/foreground.h"
 
+#include "base/clock.h"
+#include "base/file.h"
 #include "launch/work_finder.h"
 
 #include <errno.h>
@@ -25,23 +27,16 @@ struct foreground {
     pid_t pid; /* 0 once it has ended */
     int signals;
     struct relay output, errors;
-    struct foreground_result result;
+    struct foreground_result *result;
 };
 
-static void close_descriptor(int *descriptor)
-{
-    if (*descriptor >= 0)
-        close(*descriptor);
-    *descriptor = -1;
-}
-
-static bool relay_open(struct relay *relay, struct child_spec *spec, GError **error)
+static bool relay_open(struct relay *relay, int *write_end, GError **error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return fail(error, "cannot create a pipe: %s.", g_strerror(errno));
     relay->from = ends[0];
-    spec->streams[relay->to] = ends[1];
+    *write_end = ends[1];
     return true;
 }
 
@@ -66,13 +61,13 @@ static void relay_copy(struct relay *relay)
     if (length > 0)
         work_finder_feed(&relay->finder, buffer, length);
     if (length <= 0 || !write_all(relay->to, buffer, length))
-        close_descriptor(&relay->from);
+        fd_close(&relay->from);
 }
 
 /* Returns the work that it found. */
 static double relay_finish(struct relay *relay)
 {
-    close_descriptor(&relay->from);
+    fd_close(&relay->from);
     double work = work_finder_result(&relay->finder);
     work_finder_deinit(&relay->finder);
     return work;
@@ -93,19 +88,19 @@ static void take_signal(struct foreground *run)
     if (read(run->signals, &info, sizeof info) != sizeof info || info.ssi_signo == SIGPIPE)
         return;
     if (info.ssi_signo == SIGCHLD) {
-        if (run->pid && waitpid(run->pid, &run->result.wait_status, WNOHANG) == run->pid) {
-            run->result.ended_ns = child_clock_ns();
+        if (run->pid && waitpid(run->pid, &run->result->wait_status, WNOHANG) == run->pid) {
+            run->result->ended = clock_seconds();
             run->pid = 0;
         }
-    } else if (!run->pid) { /* the user is tired of waiting for whoever holds the pipes */
-        close_descriptor(&run->output.from);
-        close_descriptor(&run->errors.from);
+    } else if (!run->pid) { /* stop waiting for descendants that still hold the pipes */
+        fd_close(&run->output.from);
+        fd_close(&run->errors.from);
     } else if (is_for_program(&info, run->pid)) {
         kill(run->pid, (int)info.ssi_signo);
     }
 }
 
-static void attend(struct foreground *run)
+static void relay_until_exit(struct foreground *run)
 {
     while (run->pid || run->output.from >= 0 || run->errors.from >= 0) {
         struct pollfd watched[] = {{.fd = run->output.from, .events = POLLIN},
@@ -128,25 +123,25 @@ bool foreground_run(struct child_spec spec, GRegex *work_pattern, struct foregro
                                 SIGUSR2, SIGALRM, SIGPIPE, 0};
     struct foreground run = {
         .pid = -1,
+        .result = result,
         .signals = child_signals_open(taken, error),
         .output = {.from = -1, .to = STDOUT_FILENO},
         .errors = {.from = -1, .to = STDERR_FILENO},
     };
     work_finder_init(&run.output.finder, work_pattern);
     work_finder_init(&run.errors.finder, work_pattern);
-    spec.streams[STDIN_FILENO] = spec.streams[STDOUT_FILENO] = spec.streams[STDERR_FILENO] = -1;
-    if (run.signals >= 0 && (!work_pattern || (relay_open(&run.output, &spec, error) &&
-                                               relay_open(&run.errors, &spec, error))))
+    spec.output = spec.errors = -1;
+    if (run.signals >= 0 && (!work_pattern || (relay_open(&run.output, &spec.output, error) &&
+                                               relay_open(&run.errors, &spec.errors, error))))
         run.pid = child_start(&spec, error);
-    close_descriptor(&spec.streams[STDOUT_FILENO]);
-    close_descriptor(&spec.streams[STDERR_FILENO]);
+    fd_close(&spec.output);
+    fd_close(&spec.errors);
 
     bool started = run.pid > 0;
     if (started)
-        attend(&run);
-    close_descriptor(&run.signals);
+        relay_until_exit(&run);
+    fd_close(&run.signals);
     double in_output = relay_finish(&run.output), in_errors = relay_finish(&run.errors);
-    *result = run.result;
     result->work = isnan(in_output) ? in_errors : in_output;
     return started;
 }

@@ -6,8 +6,8 @@
 
 struct foreground_result {
     int wait_status;
-    uint64_t ended_ns;
-    double work; /* NAN unless the pattern found it */
+    double ended; /* by clock_seconds() */
+    double work;  /* NAN unless the pattern found it */
 };
 
 /* Given a `work_pattern` (launch/work_finder.h), the program's output is relayed through pipes,

@@ -1,15 +1,13 @@
 #include "launch/planned_run.h"
 
-#include "launch/child.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "input/dump/catalogue.h"
+#include "input/launch_notes.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <shiftprof_dump.h>
-#include <shiftprof_run.h>
-#include <stddef.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 char *planned_run_default_directory(const char *stem)
@@ -46,42 +44,20 @@ char **planned_run_environment(const struct planned_run *run, const char *agent,
     return g_environ_setenv(environment, RUN_VARIABLE, membership, TRUE);
 }
 
-static char *run_file_path(const struct planned_run *run)
-{
-    return g_strdup_printf("%s/%016" PRIx64 RUN_FILE_SUFFIX, run->directory, run->id);
-}
-
 bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error)
 {
-    g_autofree char *path = run_file_path(run);
+    g_autofree char *path = run_path(run->directory, run->id, RUN_FILE_SUFFIX);
     off_t field = edge == REGION_BEGIN ? offsetof(struct run_file, region_begin_ns)
                                        : offsetof(struct run_file, region_end_ns);
-    int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    uint64_t now = child_clock_ns();
-    bool written = file >= 0 && pwrite(file, &now, sizeof now, field) == sizeof now;
-    if (!written)
-        fail(error, "cannot write %s: %s.", path, g_strerror(errno));
-    if (file >= 0)
-        close(file);
-    return written;
-}
-
-bool planned_run_has_region(const struct planned_run *run)
-{
-    g_autofree char *path = run_file_path(run), *bytes = NULL;
-    struct run_file file = {0};
-    size_t length = 0;
-    if (g_file_get_contents(path, &bytes, &length, NULL))
-        memcpy(&file, bytes, MIN(length, sizeof file));
-    return file.region_begin_ns || file.region_end_ns;
+    AUTO_CLOSE int file =
+        open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    uint64_t now = NANOSECONDS(clock_seconds());
+    return (file >= 0 && pwrite(file, &now, sizeof now, field) == sizeof now) ||
+           fail(error, "cannot write %s: %s.", path, g_strerror(errno));
 }
 
 bool planned_run_has_dump(const struct planned_run *run)
 {
-    g_autofree char *pattern = g_strdup_printf("%016" PRIx64 "*" DUMP_SUFFIX, run->id);
-    g_autoptr(GDir) directory = g_dir_open(run->directory, 0, NULL);
-    for (const char *name; directory && (name = g_dir_read_name(directory));)
-        if (g_pattern_match_simple(pattern, name))
-            return true;
-    return false;
+    g_autoptr(GPtrArray) dumps = catalogue_dump_paths(run->directory, run->id);
+    return dumps->len > 0;
 }

@@ -32,7 +32,5 @@ char **planned_run_environment(const struct planned_run *run, const char *agent,
 /* Makes this moment an edge of the run's region. */
 bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error);
 
-bool planned_run_has_region(const struct planned_run *run);
-
 /* Whether the agent has written anything for it. */
 bool planned_run_has_dump(const struct planned_run *run);

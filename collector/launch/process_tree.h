@@ -1,10 +1,13 @@
-/* The processes below the collector, as new arrays of pid_t. */
+/* The processes below the collector, from /proc. */
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
-/* Includes those that have ended and not been waited for. */
-GArray *process_tree_children(void);
+struct process_status {
+    int pid, parent, group, session;
+    bool is_zombie;
+};
 
-/* Only those that are alive. */
+/* A new array of `struct process_status`. */
 GArray *process_tree_descendants(void);

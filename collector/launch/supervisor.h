@@ -8,35 +8,30 @@
 #include "launch/child.h"
 #include "launch/command_text.h"
 
-enum halt {
-    HALT_NONE,
-    HALT_SIGNAL,
-    HALT_DEADLINE,
-};
-
 struct supervisor {
-    uint64_t deadline_ns;     /* 0 for none */
+    double deadline;          /* by clock_seconds(), as are all times here; INFINITY for none */
     void (*tick)(void *data); /* called a few times a second while waiting */
     void *tick_data;
 
-    enum halt halt; /* why to start nothing more */
+    bool halted; /* by the deadline or a signal: nothing more is to be started */
     int halt_signal;
 
-    int signals, no_input;
+    int signals;
     GPtrArray *jobs;
+    GHashTable *other_sessions; /* the collector's own, and those of children that it inherited */
 };
 
 struct job {
     struct supervisor *supervisor;
     pid_t pid;
-    uint64_t started_ns, ended_ns; /* the end is 0 while it runs */
+    double started, ended; /* the end is 0 while it runs */
     int wait_status;
     struct capture output;
 };
 
 typedef struct job Job;
 
-/* Sets every field from `halt` on. */
+/* Sets every field from `halted` on. */
 bool supervisor_init(struct supervisor *supervisor, GError **error);
 void supervisor_deinit(struct supervisor *supervisor);
 
@@ -47,12 +42,12 @@ struct job *job_start(struct supervisor *supervisor, const struct launchable *co
 void job_destroy(struct job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_destroy)
 
-/* Waits for some process to end, but not past `until_ns` nor for long. Returns false if a reason
- * to halt arose in this very call, so that tidying up can still be waited for afterwards. */
-bool supervisor_pause(struct supervisor *supervisor, uint64_t until_ns);
+/* Waits for some process to end, but not past `until` nor for long. Returns false only in
+ * the call that halts the supervisor, so that the cleanup can still be waited for afterwards. */
+bool supervisor_pause(struct supervisor *supervisor, double until);
 
 /* The set of the sessions in which processes of jobs, old or new, are still alive. */
 GHashTable *supervisor_sessions(void);
 
 /* Ends them all but those in `spared`, which may be NULL: by SIGTERM, and later by SIGKILL. */
-void supervisor_sweep(struct supervisor *supervisor, GHashTable *spared);
+void supervisor_terminate(struct supervisor *supervisor, GHashTable *spared);

@@ -1,5 +1,7 @@
 #include "launch/trial.h"
 
+#include "base/clock.h"
+#include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
 #include "launch/process_tree.h"
@@ -8,7 +10,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#define READY_INTERVAL_NS (NANOSECONDS / 50)
+#define READY_INTERVAL_SECONDS 0.02
 #define DEFAULT_READY_SECONDS 60.0
 
 /* One of a trial's commands, once started. */
@@ -25,11 +27,6 @@ static void step_deinit(struct step *step)
     g_clear_pointer(&step->job, job_destroy);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Step, step_deinit)
-
-static uint64_t moment_after(uint64_t start_ns, double seconds)
-{
-    return seconds > 0 ? start_ns + (uint64_t)(seconds * NANOSECONDS) : UINT64_MAX;
-}
 
 static void add_agent(struct launchable *command, const struct trial *trial, const char *agent)
 {
@@ -78,10 +75,10 @@ static bool step_check(const struct step *step, const struct trial *trial, GErro
 }
 
 /* Returns false if halted, or if `server`, which may be NULL, has failed meanwhile. */
-static bool step_await(const struct step *step, const struct step *server, uint64_t until_ns)
+static bool step_await(const struct step *step, const struct step *server, double until)
 {
-    while (!step->job->ended_ns && child_clock_ns() < until_ns)
-        if (!supervisor_pause(step->job->supervisor, until_ns) ||
+    while (!step->job->ended && clock_seconds() < until)
+        if (!supervisor_pause(step->job->supervisor, until) ||
             (server && server->job->wait_status != 0))
             return false;
     return true;
@@ -92,10 +89,10 @@ static bool step_run(struct step *step, const struct step *server, const struct 
 {
     if (!step_start(step, trial, bench, error))
         return false;
-    bool awaited = step_await(step, server, moment_after(step->job->started_ns, bench->timeout));
+    bool awaited = step_await(step, server, step->job->started + bench->timeout);
     if ((server && !step_check(server, trial, error)) || !awaited)
         return false;
-    if (!step->job->ended_ns)
+    if (!step->job->ended)
         return step_fail(
             step, trial,
             name_printf("still ran after the --timeout of %s", format_duration(bench->timeout)),
@@ -114,8 +111,8 @@ static bool take_results(struct trial *trial, const struct step *timed, const st
                          GError **error)
 {
     struct job *job = timed->job;
-    trial->elapsed = (double)(job->ended_ns - job->started_ns) / NANOSECONDS;
-    trial->started = (double)g_get_real_time() / G_USEC_PER_SEC - trial->elapsed;
+    trial->elapsed = job->ended - job->started;
+    trial->started = clock_unix_seconds() - trial->elapsed;
     trial->work = capture_work(&job->output);
     if (bench->work_pattern && isnan(trial->work))
         return step_fail(timed, trial,
@@ -125,10 +122,10 @@ static bool take_results(struct trial *trial, const struct step *timed, const st
     return true;
 }
 
-static bool rest(struct supervisor *supervisor, uint64_t until_ns)
+static bool sleep_until(struct supervisor *supervisor, double until)
 {
-    while (child_clock_ns() < until_ns)
-        if (!supervisor_pause(supervisor, until_ns))
+    while (clock_seconds() < until)
+        if (!supervisor_pause(supervisor, until))
             return false;
     return true;
 }
@@ -137,22 +134,22 @@ static bool rest(struct supervisor *supervisor, uint64_t until_ns)
 static bool await_ready(const struct step *server, const struct trial *trial, struct bench *bench,
                         GError **error)
 {
-    double patience = bench->timeout > 0 ? bench->timeout : DEFAULT_READY_SECONDS;
-    uint64_t until_ns = moment_after(server->job->started_ns, patience);
+    double timeout = isfinite(bench->timeout) ? bench->timeout : DEFAULT_READY_SECONDS;
+    double until = server->job->started + timeout;
     for (;;) {
         g_auto(Step) ready = {.role = "--ready", .text = trial->side->ready};
-        if (!rest(&bench->supervisor, child_clock_ns() + READY_INTERVAL_NS) ||
+        if (!sleep_until(&bench->supervisor, clock_seconds() + READY_INTERVAL_SECONDS) ||
             !step_start(&ready, trial, bench, error))
             return false;
-        bool awaited = step_await(&ready, server, until_ns);
+        bool awaited = step_await(&ready, server, until);
         if (!step_check(server, trial, error) || !awaited)
             return false;
-        if (ready.job->ended_ns && ready.job->wait_status == 0)
+        if (ready.job->ended && ready.job->wait_status == 0)
             return true;
-        if (child_clock_ns() >= until_ns)
+        if (clock_seconds() >= until)
             return step_fail(&ready, trial,
                              name_printf("had not succeeded %s after %s began (see --timeout)",
-                                         format_duration(patience), server->role),
+                                         format_duration(timeout), server->role),
                              error);
     }
 }
@@ -170,13 +167,13 @@ static bool serve(struct trial *trial, struct step *server, struct bench *bench,
            mark(trial, REGION_END, error) && take_results(trial, &load, bench, error);
 }
 
-static bool write_notes(const struct trial *trial, const struct job *job, GArray *survivors,
+static bool write_notes(const struct trial *trial, const struct job *job, GHashTable *survivors,
                         const struct bench *bench, GError **error)
 {
     struct launch_notes notes = bench->notes;
     notes.work = trial->work;
     notes.survivors = survivors;
-    notes.ended_ns = job->ended_ns;
+    notes.ended_ns = NANOSECONDS(job->ended);
     notes.exit_status = child_exit_status(job->wait_status);
     return trial->kind == TRIAL_BARE ||
            launch_notes_write(trial->run.directory, trial->run.id, &notes, error);
@@ -190,22 +187,26 @@ static bool measure(struct trial *trial, struct bench *bench, GError **error)
     bool measured = trial->side->load ? serve(trial, &subject, bench, error)
                                       : step_run(&subject, NULL, trial, bench, error) &&
                                             take_results(trial, &subject, bench, error);
-    g_autoptr(GArray) survivors = trial->side->load ? process_tree_descendants() : NULL;
-    supervisor_sweep(&bench->supervisor, prepared);
+    g_autoptr(GArray) processes = process_tree_descendants();
+    g_autoptr(GHashTable) survivors = g_hash_table_new(NULL, NULL);
+    FOR_EACH_ITEM (struct process_status, process, processes)
+        if (trial->side->load && !process->is_zombie)
+            g_hash_table_add(survivors, GINT_TO_POINTER(process->pid));
+    supervisor_terminate(&bench->supervisor, prepared);
     return measured && write_notes(trial, subject.job, survivors, bench, error);
 }
 
 bool trial_run(struct trial *trial, struct bench *bench, GError **error)
 {
     struct supervisor *supervisor = &bench->supervisor;
-    if (supervisor->halt)
+    if (supervisor->halted)
         return false;
     bool prepared = run_if_given("--prepare", trial->side->prepare, trial, bench, error);
     if (!prepared)
-        supervisor_sweep(supervisor, NULL);
+        supervisor_terminate(supervisor, NULL);
     bool measured = prepared && measure(trial, bench, error);
     bool cleaned =
         run_if_given("--cleanup", trial->side->cleanup, trial, bench, measured ? error : NULL);
-    supervisor_sweep(supervisor, NULL);
+    supervisor_terminate(supervisor, NULL);
     return measured && cleaned;
 }

@@ -18,7 +18,7 @@ struct bench {
     const char *agent;
     struct launch_notes notes; /* with the state of git filled in */
     GRegex *work_pattern;      /* or NULL */
-    double timeout;            /* seconds for any one command, or 0 */
+    double timeout;            /* seconds for any one command, or INFINITY */
 };
 
 enum trial_kind {

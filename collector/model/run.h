@@ -17,8 +17,9 @@ struct process {
     const char *name;    /* the executable's file name */
     const char *command; /* its arguments, quoted as for a shell */
     const char *build_id;
-    bool complete;  /* it reached its exit or exec */
-    bool is_forked; /* set by classify/: a copy of its parent, as a server's worker is */
+    const char *live_dump; /* its dump's path, if it was running when that was read */
+    bool complete;         /* it reached its exit or exec */
+    bool is_forked;        /* set by classify/: a copy of its parent, as a server's worker is */
 };
 
 /* A pool is the threads that do one job. This tells it from one run, and one build, to the next. */

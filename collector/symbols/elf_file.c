@@ -1,6 +1,6 @@
 #include "symbols/elf_file.h"
 
-#include "symbols/regular_file.h"
+#include "base/file.h"
 
 #include <elfutils/libdwelf.h>
 #include <inttypes.h>

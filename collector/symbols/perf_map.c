@@ -1,8 +1,8 @@
 #include "symbols/perf_map.h"
 
+#include "base/file.h"
 #include "base/name.h"
 #include "symbols/range_index.h"
-#include "symbols/regular_file.h"
 
 #include <stdlib.h>
 #include <string.h>

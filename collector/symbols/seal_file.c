@@ -1,7 +1,7 @@
 #include "symbols/seal_file.h"
 
+#include "base/file.h"
 #include "model/warning.h"
-#include "symbols/regular_file.h"
 #include "symbols/seal_format.h"
 
 #include <errno.h>
@@ -52,39 +52,15 @@ void seal_file_load(const char *directory, GHashTable *answers, GPtrArray *warni
                      path, directory);
 }
 
-static bool write_all(int fd, const GString *text)
+bool seal_file_store(const char *directory, GHashTable *answers, GError **error)
 {
-    for (size_t done = 0; done < text->len;) {
-        ssize_t count = write(fd, text->str + done, text->len - done);
-        if (count < 0 && errno != EINTR)
-            return false;
-        done += MAX(count, 0);
-    }
-    return true;
-}
-
-/* Returns 0 or an errno value. There is no fsync: between the runs of an experiment it would
- * disturb the disk, and a seal that a power cut damages is noticed and can be made again. */
-static int replace_file(const char *path, const GString *text)
-{
-    if (text->len > LARGEST_SEAL)
-        return EFBIG;
-    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
-    int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (fd < 0)
-        return errno;
-    int cause = write_all(fd, text) ? 0 : errno;
-    if (close(fd) != 0 && !cause)
-        cause = errno;
-    if (!cause && rename(draft, path) != 0)
-        cause = errno;
-    if (cause)
-        unlink(draft);
-    return cause;
-}
-
-static bool merge_and_write(const char *path, GHashTable *answers, GError **error)
-{
+    AUTO_CLOSE int lock = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock < 0 || access(directory, W_OK) != 0)
+        return fail(error, "cannot write in %s: %s. Seal a copy of the run in a writable place.",
+                    directory, g_strerror(errno));
+    /* Repetitions may end together. Where the file system has no locks, the last one wins. */
+    flock(lock, LOCK_EX);
+    g_autofree char *path = g_build_filename(directory, SEAL_NAME, NULL);
     enum seal_state state;
     int cause = read_seal(path, answers, &state);
     if (cause)
@@ -95,24 +71,9 @@ static bool merge_and_write(const char *path, GHashTable *answers, GError **erro
     /* A damaged seal may be the last trace of a binary, so it is set aside. */
     g_autofree char *aside = g_strconcat(path, ".damaged", NULL);
     if (state == SEAL_DAMAGED && rename(path, aside) != 0)
-        cause = errno;
+        return fail(error, "cannot move %s aside: %s.", path, g_strerror(errno));
     g_autoptr(GString) text = seal_format_write(answers);
-    if (!cause)
-        cause = replace_file(path, text);
-    return !cause || fail(error, "cannot write %s: %s. Seal a copy of the run in a writable place.",
-                          path, g_strerror(cause));
-}
-
-bool seal_file_store(const char *directory, GHashTable *answers, GError **error)
-{
-    int lock = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock < 0)
-        return fail(error, "cannot seal %s: %s. Give a run directory.", directory,
-                    g_strerror(errno));
-    /* Repetitions may end together. Where the file system has no locks, the last one wins. */
-    flock(lock, LOCK_EX);
-    g_autofree char *path = g_build_filename(directory, SEAL_NAME, NULL);
-    bool stored = merge_and_write(path, answers, error);
-    close(lock);
-    return stored;
+    if (text->len > LARGEST_SEAL)
+        return fail(error, "cannot write %s: %s.", path, g_strerror(EFBIG));
+    return file_replace(path, text->str, text->len, S_IRUSR | S_IWUSR, error);
 }

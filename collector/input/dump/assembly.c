@@ -10,11 +10,8 @@
 #include "model/warning.h"
 #include "model/window.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
-#include <shiftprof_run.h>
-#include <unistd.h>
 
 struct assembly {
     const struct listed_run *listed;
@@ -32,15 +29,7 @@ struct assembly {
 /* The dumps have copies of the region's times, for when they are read apart from this file. */
 static struct run_file read_shared(const struct listed_run *listed)
 {
-    struct run_file shared = {0};
-    g_autofree char *path =
-        g_strdup_printf("%s/%016" PRIx64 RUN_FILE_SUFFIX, listed->directory, listed->id);
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd >= 0) {
-        if (pread(fd, &shared, sizeof shared, 0) < 0)
-            shared = (struct run_file){0};
-        close(fd);
-    }
+    struct run_file shared = run_file_read(listed->directory, listed->id);
     FOR_EACH (struct listed_dump, dump, listed->dumps) {
         shared.region_begin_ns = shared.region_begin_ns ?: dump->header.region_begin_ns;
         shared.region_end_ns = shared.region_end_ns ?: dump->header.region_end_ns;
@@ -90,7 +79,8 @@ static uint64_t last_seen_by_launcher(const struct assembly *assembly, uint32_t 
 {
     if (pid == listed_run_first(assembly->listed)->header.pid && !assembly->listed->is_partial)
         return assembly->notes.ended_ns;
-    bool survived = launch_notes_has_survivor(&assembly->notes, (pid_t)pid);
+    GHashTable *survivors = assembly->notes.survivors;
+    bool survived = survivors && g_hash_table_contains(survivors, GUINT_TO_POINTER(pid));
     return survived ? assembly->shared.region_end_ns : 0;
 }
 
@@ -112,7 +102,7 @@ static void add_dump(struct assembly *assembly, const struct dump_file *file,
     assembly->run->elapsed = MAX(assembly->run->elapsed, image_moment(&image, image.end_ns));
 
     struct ending ending = {image.process, file->header,
-                            dump_file_text(file, file->header.executed), file->read_at_ns != 0};
+                            dump_file_text(file, file->header.executed)};
     /* How a server is stopped after its region is of no concern. */
     if (assembly->shared.region_end_ns && assembly->shared.region_end_ns <= image.end_ns &&
         ending.header.status == DUMP_RUNNING)
@@ -217,7 +207,7 @@ struct run *assembly_read_run(const struct listed_run *listed, struct symbolizer
                                 .readings = readings,
                                 .warnings = warnings,
                                 .endings = endings};
-    G_GNUC_UNUSED g_autoptr(GArray) survivors = NULL; /* only to free them */
+    G_GNUC_UNUSED g_autoptr(GHashTable) survivors = NULL; /* only to free them */
     FOR_EACH (struct listed_dump, dump, listed->dumps) {
         g_autoptr(DumpFile) file = dump_file_load(dump->path, error);
         if (!file)

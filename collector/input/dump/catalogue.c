@@ -1,9 +1,11 @@
 #include "input/dump/catalogue.h"
 
 #include "base/each.h"
+#include "base/file.h"
 #include "model/warning.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,8 +17,7 @@ struct search {
     GPtrArray *runs;
     GPtrArray *warnings;
     GError *first_problem;
-    bool must_stop;
-    unsigned dumps_seen;
+    bool found_newer; /* a dump of a later format, which fails the whole search */
 };
 
 static void listed_dump_destroy(void *data)
@@ -37,23 +38,20 @@ static void note_problem(struct search *search, GError *problem, enum dump_fault
 {
     if (fault == DUMP_FAULT_NEWER) {
         g_clear_error(&search->first_problem);
-        search->must_stop = true;
+        search->found_newer = true;
     }
     warnings_add(search->warnings,
-                 fault == DUMP_FAULT_UNBEGUN ? WARNING_INCOMPLETE : WARNING_DAMAGED,
+                 fault == DUMP_FAULT_NO_HEADER ? WARNING_INCOMPLETE : WARNING_DAMAGED,
                  "%s It is left out.", problem->message);
-    if (search->first_problem)
-        g_error_free(problem);
-    else
-        search->first_problem = problem;
+    if (!search->first_problem)
+        search->first_problem = g_error_copy(problem);
 }
 
 static void add_dump(struct search *search, GHashTable *runs_by_id, const char *path)
 {
     struct listed_dump dump;
-    GError *problem = NULL;
+    g_autoptr(GError) problem = NULL;
     enum dump_fault fault = dump_file_read_header(path, &dump.header, &problem);
-    search->dumps_seen++;
     if (fault != DUMP_FAULT_NONE) {
         note_problem(search, problem, fault);
         return;
@@ -71,52 +69,38 @@ static void add_dump(struct search *search, GHashTable *runs_by_id, const char *
     g_ptr_array_add(run->dumps, g_memdup2(&dump, sizeof dump));
 }
 
+GPtrArray *catalogue_dump_paths(const char *directory, uint64_t run_id)
+{
+    g_autofree char *glob = g_strdup_printf("%016" PRIx64 "*" DUMP_SUFFIX, run_id);
+    return directory_list(directory, run_id == ALL_RUNS ? "*" DUMP_SUFFIX : glob);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): to DEEPEST_SEARCH only */
 static void search_directory(struct search *search, const char *path, unsigned depth)
 {
-    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-    if (!directory) {
-        GError *problem = NULL;
-        fail(&problem, "cannot read %s: %s. Recordings are private to whoever made them.", path,
-             g_strerror(errno));
-        note_problem(search, problem, DUMP_FAULT_UNREADABLE);
-        return;
-    }
     g_autoptr(GHashTable) runs_by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-    unsigned seen_before = search->dumps_seen;
-    for (const char *name; !search->must_stop && (name = g_dir_read_name(directory));) {
-        g_autofree char *child = g_build_filename(path, name, NULL);
-        if (g_str_has_suffix(name, DUMP_SUFFIX))
-            add_dump(search, runs_by_id, child);
-        else if (depth < DEEPEST_SEARCH && name[0] != '.')
-            g_ptr_array_add(others, g_steal_pointer(&child));
-    }
-    if (search->dumps_seen > seen_before)
+    g_autoptr(GPtrArray) dumps = catalogue_dump_paths(path, ALL_RUNS);
+    FOR_EACH (char, dump, dumps)
+        add_dump(search, runs_by_id, dump);
+    if (dumps->len || depth == DEEPEST_SEARCH)
         return;
-    FOR_EACH (char, child, others)
-        if (!search->must_stop && g_file_test(child, G_FILE_TEST_IS_DIR) &&
-            access(child, R_OK | X_OK) == 0)
+    g_autoptr(GPtrArray) children = directory_list(path, "*");
+    FOR_EACH (char, child, children)
+        if (strrchr(child, '/')[1] != '.')
             search_directory(search, child, depth + 1);
-}
-
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
 }
 
 static int compare_dumps(const void *left, const void *right)
 {
     const struct listed_dump *a = *(void *const *)left, *b = *(void *const *)right;
-    return compare_numbers(a->header.start_ns, b->header.start_ns) ?: strcmp(a->path, b->path);
+    return COMPARE(a->header.start_ns, b->header.start_ns) ?: strcmp(a->path, b->path);
 }
 
 static int compare_runs(const void *left, const void *right)
 {
     const struct listed_dump *a = listed_run_first(*(void *const *)left);
     const struct listed_dump *b = listed_run_first(*(void *const *)right);
-    return compare_numbers(a->header.start_unix_ns, b->header.start_unix_ns)
-               ?: strcmp(a->path, b->path);
+    return COMPARE(a->header.start_unix_ns, b->header.start_unix_ns) ?: strcmp(a->path, b->path);
 }
 
 GPtrArray *catalogue_list(const char *path, GPtrArray *warnings, GError **error)
@@ -124,6 +108,11 @@ GPtrArray *catalogue_list(const char *path, GPtrArray *warnings, GError **error)
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(listed_run_destroy);
     struct search search = {.runs = runs, .warnings = warnings};
     bool is_directory = g_file_test(path, G_FILE_TEST_IS_DIR);
+    if (is_directory && access(path, R_OK | X_OK) != 0) {
+        fail(error, "cannot read %s: %s. Recordings are private to whoever made them.", path,
+             g_strerror(errno));
+        return NULL;
+    }
     if (is_directory) {
         search_directory(&search, path, 0);
     } else {
@@ -132,7 +121,7 @@ GPtrArray *catalogue_list(const char *path, GPtrArray *warnings, GError **error)
     }
 
     g_autoptr(GError) problem = search.first_problem;
-    if (problem && (search.must_stop || !runs->len)) {
+    if (problem && (search.found_newer || !runs->len)) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return NULL;
     }

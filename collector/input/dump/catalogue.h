@@ -19,6 +19,10 @@ struct listed_run {
  * below it. A dump that cannot be read is a warning, unless it is newer or there is no other. */
 GPtrArray *catalogue_list(const char *path, GPtrArray *warnings, GError **error);
 
+/* A new array of the paths of a directory's own dumps: those of one run, or of ALL_RUNS. */
+GPtrArray *catalogue_dump_paths(const char *directory, uint64_t run_id);
+#define ALL_RUNS 0
+
 static inline const struct listed_dump *listed_run_first(const struct listed_run *run)
 {
     return run->dumps->pdata[0];

@@ -1,14 +1,14 @@
 #include "input/dump/dump_file.h"
 
+#include "base/clock.h"
+#include "base/each.h"
+#include "base/file.h"
 #include "base/map.h"
 #include "base/name.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -60,15 +60,14 @@ static enum dump_fault read_header(int fd, const char *path, struct dump_header 
                                    GError **error)
 {
     *header = (struct dump_header){0};
-    struct stat status;
-    bool is_regular = fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-    ssize_t length = is_regular ? pread(fd, header, sizeof *header, 0) : 0;
+    bool is_regular = fd >= 0 || errno != EINVAL;
+    ssize_t length = fd >= 0 ? pread(fd, header, sizeof *header, 0) : -1;
     bool has_magic = memcmp(header->magic, DUMP_MAGIC, sizeof header->magic) == 0;
-    if (fd < 0 || length < 0) {
+    if (is_regular && length < 0) {
         fail(error, "cannot read %s: %s.", path, g_strerror(errno));
     } else if (is_regular && is_all_zeros(header->magic, sizeof header->magic)) {
         fail(error, "%s is incomplete: its process had not begun to record.", path);
-        return DUMP_FAULT_UNBEGUN;
+        return DUMP_FAULT_NO_HEADER;
     } else if (!has_magic) {
         fail(error, "%s is not a shiftprof dump, or its start is damaged.", path);
     } else if (header->version > DUMP_VERSION) {
@@ -83,18 +82,10 @@ static enum dump_fault read_header(int fd, const char *path, struct dump_header 
     return DUMP_FAULT_UNREADABLE;
 }
 
-static int open_dump(const char *path)
-{
-    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-}
-
 enum dump_fault dump_file_read_header(const char *path, struct dump_header *header, GError **error)
 {
-    int fd = open_dump(path);
-    enum dump_fault fault = read_header(fd, path, header, error);
-    if (fd >= 0)
-        close(fd);
-    return fault;
+    AUTO_CLOSE int fd = regular_file_open(path, &(struct stat){0});
+    return read_header(fd, path, header, error);
 }
 
 /* Grows with what the file really holds, so that neither its header nor its holes set the size. */
@@ -173,45 +164,46 @@ static void index_all(struct dump_file *file)
 static bool is_mapped_by_a_process(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
-    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
-    for (const char *pid; processes && (pid = g_dir_read_name(processes));) {
-        g_autofree char *maps_path = g_build_filename("/proc", pid, "maps", NULL), *maps = NULL;
-        if (g_ascii_isdigit(*pid) && g_file_get_contents(maps_path, &maps, NULL, NULL) &&
-            strstr(maps, name))
+    g_autoptr(GPtrArray) processes = directory_list("/proc", "*");
+    FOR_EACH (char, process, processes) {
+        g_autofree char *maps_path = g_build_filename(process, "maps", NULL), *maps = NULL;
+        if (g_file_get_contents(maps_path, &maps, NULL, NULL) && strstr(maps, name))
             return true;
     }
     return false;
 }
 
 /* The agent holds a lock on the file for as long as it has it mapped, where it can. */
-static uint64_t now_if_alive(const struct dump_file *file, int fd)
+static bool is_live(int fd, const char *path, const struct dump_header *header)
 {
-    bool is_alive = file->header.flags & DUMP_NOT_LOCKED
-                        ? is_mapped_by_a_process(file->path)
-                        : flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (!is_alive)
-        return 0;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    if (header->status != DUMP_RUNNING)
+        return false;
+    return header->flags & DUMP_NOT_LOCKED
+               ? is_mapped_by_a_process(path)
+               : flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+bool dump_file_is_live(const char *path)
+{
+    struct dump_header header;
+    AUTO_CLOSE int fd = regular_file_open(path, &(struct stat){0});
+    return read_header(fd, path, &header, NULL) == DUMP_FAULT_NONE && is_live(fd, path, &header);
 }
 
 struct dump_file *dump_file_load(const char *path, GError **error)
 {
     g_autoptr(DumpFile) file = g_new0(struct dump_file, 1);
     file->path = name_intern(path);
+    file->raw_path = name_intern_raw(path);
     file->refs = g_array_new(false, false, sizeof(dump_ref));
     file->copies = map_create();
-    int fd = open_dump(path);
-    bool is_readable = read_header(fd, path, &file->header, error) == DUMP_FAULT_NONE;
-    if (is_readable) {
-        read_words(file, fd);
-        file->read_at_ns = file->header.status == DUMP_RUNNING ? now_if_alive(file, fd) : 0;
-        index_all(file);
-    }
-    if (fd >= 0)
-        close(fd);
-    return is_readable ? g_steal_pointer(&file) : NULL;
+    AUTO_CLOSE int fd = regular_file_open(path, &(struct stat){0});
+    if (read_header(fd, path, &file->header, error) != DUMP_FAULT_NONE)
+        return NULL;
+    read_words(file, fd);
+    file->read_at_ns = is_live(fd, path, &file->header) ? NANOSECONDS(clock_seconds()) : 0;
+    index_all(file);
+    return g_steal_pointer(&file);
 }
 
 void dump_file_destroy(struct dump_file *file)

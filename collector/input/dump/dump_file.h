@@ -11,11 +11,11 @@ enum dump_fault {
     DUMP_FAULT_NONE,
     DUMP_FAULT_UNREADABLE,
     DUMP_FAULT_NEWER,
-    DUMP_FAULT_UNBEGUN, /* its process died, or has only just started, before writing a header */
+    DUMP_FAULT_NO_HEADER, /* its process died, or has only just started, before writing a header */
 };
 
 struct dump_file {
-    const char *path;
+    const char *path, *raw_path; /* to print, and to open */
     struct dump_header header;
     uint64_t read_at_ns;      /* if its process was alive then; otherwise 0 */
     const char *damage;       /* what is wrong with it, or NULL */
@@ -30,6 +30,9 @@ struct dump_file {
 typedef struct dump_file DumpFile;
 
 enum dump_fault dump_file_read_header(const char *path, struct dump_header *header, GError **error);
+
+/* Whether its process is running now. */
+bool dump_file_is_live(const char *path);
 
 struct dump_file *dump_file_load(const char *path, GError **error);
 void dump_file_destroy(struct dump_file *file);

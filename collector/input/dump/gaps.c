@@ -12,11 +12,10 @@ static void warn_of_some(const GArray *endings, bool alive, const char *state, G
 {
     const char *first = NULL;
     unsigned count = 0;
-    for (unsigned i = 0; i < endings->len; i++) {
-        const struct ending *ending = &g_array_index(endings, struct ending, i);
-        if (ending->header.status == DUMP_RUNNING && ending->is_alive == alive && count++ == 0)
+    FOR_EACH_ITEM (struct ending, ending, endings)
+        if (ending->header.status == DUMP_RUNNING && !!ending->process->live_dump == alive &&
+            count++ == 0)
             first = ending->process->name;
-    }
     if (count == 1)
         warnings_add(warnings, WARNING_INCOMPLETE, "%s %s.", first, state);
     else if (count > 1)

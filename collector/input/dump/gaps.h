@@ -1,4 +1,4 @@
-/* Tells of the parts of a run that its dumps do not cover, so that no profile is silently empty. */
+/* Warns of the parts of a run that its dumps do not cover, so that no profile is silently empty. */
 #pragma once
 
 #include "input/dump/dump_file.h"
@@ -9,7 +9,6 @@ struct ending {
     const struct process *process;
     struct dump_header header;
     const char *executed; /* the program that replaced it, or NULL */
-    bool is_alive;
 };
 
 /* `endings` are in order of start. Processes that did not end are `incomplete`. */

@@ -54,6 +54,7 @@ static struct process *add_process(const struct image *image)
         .name = name_intern(name),
         .command = provenance_command(image->file),
         .build_id = image->stacks.executable_build_id,
+        .live_dump = image->file->read_at_ns ? image->file->raw_path : NULL,
         .complete = header->status == DUMP_EXITED || header->status == DUMP_EXECUTED,
     };
     return run_add_process(image->run, &process);

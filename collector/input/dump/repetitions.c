@@ -46,7 +46,7 @@ static struct identity identify(const struct listed_run *run)
     return identity;
 }
 
-/* How `other` differs from `newest`; or NULL, and then `newest` learns of its modules too. */
+/* How `other` differs from `newest`; or NULL, and then its modules are added to `newest`. */
 static const char *find_difference(struct identity *newest, const struct identity *other)
 {
     if (other->command != newest->command)

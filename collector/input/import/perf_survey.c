@@ -136,7 +136,7 @@ static void note_event(struct events *events, const char *event, const char *wan
 bool perf_survey_event(struct lines *lines, enum perf_anchor anchor, const char *wanted,
                        const char **event, GPtrArray *warnings, GError **error)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     struct events events = {.names = names};
     struct perf_header header;
     for (const char *line; (line = lines_next(lines));)
@@ -145,11 +145,12 @@ bool perf_survey_event(struct lines *lines, enum perf_anchor anchor, const char 
                        wanted, lines->number);
 
     *event = events.best ?: name_intern("");
+    g_ptr_array_add(names, NULL);
     g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
     if (wanted && !events.best)
         return fail(error, "%s has no event '%s'. It has: %s.", lines->path, wanted,
                     *list ? list : "no names of events");
-    if (!wanted && names->len > 1)
+    if (!wanted && g_strv_length((char **)names->pdata) > 1)
         warnings_add(warnings, WARNING_AMBIGUOUS,
                      "%s has a second event from line %zu, and events cannot be added "
                      "together. Only %s is read. Choose with --column: %s.",
