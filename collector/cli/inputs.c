@@ -8,8 +8,6 @@
 #include "select/grouping.h"
 #include "select/range.h"
 
-#include <string.h>
-
 const struct option_spec input_option_specs[] = {
     {"state", 0, "STATE,...", "only these states; -STATE for all but one"},
     {"focus", 0, "REGEX", "only call paths through such a function or source file"},
@@ -127,7 +125,7 @@ static bool has_sites(const struct profile *profile)
     return false;
 }
 
-/* A result that is passed on must say that it is not the whole. */
+/* A filtered result says so, since its reader may not have seen the command line. */
 static void warn_of_filters(struct profile *profile, const struct arguments *arguments,
                             const struct request *request)
 {

@@ -4,7 +4,7 @@
 #include "cmd/commands.h"
 #include "model/label_query.h"
 #include "model/labels.h"
-#include "push/feed.h"
+#include "push/loop.h"
 #include "select/range.h"
 
 #define DEFAULT_INTERVAL "15s"
@@ -64,6 +64,8 @@ static bool parse_server(const struct arguments *arguments, struct pyroscope *py
     const char *url = arguments_value(arguments, "pyroscope");
     const char *text = arguments_value(arguments, "retries") ?: DEFAULT_RETRIES;
     guint64 retries;
+    pyroscope->service = arguments_value(arguments, "service");
+    pyroscope->as_now = arguments_has(arguments, "now");
     if (!url)
         return fail(error, "push needs a server: --pyroscope URL. There is no default.");
     if (pyroscope->service && !*pyroscope->service)
@@ -71,20 +73,17 @@ static bool parse_server(const struct arguments *arguments, struct pyroscope *py
     if (!g_ascii_string_to_unsigned(text, 10, 0, MOST_RETRIES, &retries, NULL))
         return fail(error, "--retries needs a number from 0 to %d, not '%s'.", MOST_RETRIES, text);
     return parse_labels(arguments, &pyroscope->labels, error) &&
-           courier_init(&pyroscope->courier, url, (unsigned)retries, error);
+           ingest_client_init(&pyroscope->client, url, (unsigned)retries, error);
 }
 
 static int run(const struct arguments *arguments, GError **error)
 {
-    g_autoptr(GPtrArray) warnings = warnings_create();
-    g_auto(Pyroscope) pyroscope = {
-        .service = arguments_value(arguments, "service"),
-        .as_now = arguments_has(arguments, "now"),
-        .warnings = warnings,
-    };
-    struct feed feed = {&pyroscope, load, arguments, 0};
-    if (!parse_interval(arguments, &feed.interval, error) ||
-        !parse_server(arguments, &pyroscope, error) || !feed_run(&feed, error))
+    g_auto(Pyroscope) pyroscope;
+    pyroscope_init(&pyroscope);
+    double interval = 0;
+    if (!parse_interval(arguments, &interval, error) ||
+        !parse_server(arguments, &pyroscope, error) ||
+        !push_loop(&pyroscope, load, arguments, interval, error))
         return EXIT_BAD_INPUT;
     printf("Sent %s.\n", format_counted(pyroscope.accepted, "profile"));
     return EXIT_DONE;

@@ -13,7 +13,6 @@
 #include "launch/work_finder.h"
 
 #include <math.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,8 +26,8 @@ static const struct option_spec record_options[] = {
 
 struct request {
     char **words, **environment;
-    char *program, *agent;
-    char *directory; /* as the user would type it */
+    const char *program, *agent;
+    const char *directory; /* as the user would type it */
     bool directory_was_named;
     double work;
     GRegex *work_pattern;
@@ -40,9 +39,6 @@ static void request_deinit(struct request *request)
 {
     g_free(request->words);
     g_strfreev(request->environment);
-    g_free(request->program);
-    g_free(request->agent);
-    g_free(request->directory);
     g_clear_pointer(&request->work_pattern, g_regex_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_deinit)
@@ -66,8 +62,7 @@ static void choose_directory(struct request *request, const char *named)
         named = g_getenv("SHIFTPROF_OUT");
     request->directory_was_named = named && *named;
     g_autofree char *stem = g_path_get_basename(request->words[0]);
-    request->directory =
-        request->directory_was_named ? g_strdup(named) : planned_run_default_directory(stem);
+    request->directory = request->directory_was_named ? named : planned_run_default_directory(stem);
 }
 
 static bool read_request(struct request *request, const struct arguments *arguments, GError **error)
@@ -96,7 +91,7 @@ static void seal(const struct planned_run *run, const struct launch_notes *notes
     if (!launch_notes_write(run->directory, run->id, notes, &problem) ||
         !recording_seal(run->directory, warnings, &problem))
         notice("the run is not sealed: %s", problem->message);
-    /* The report will give every warning. A program that was missed should not wait for that. */
+    /* Other warnings can wait for the report. */
     FOR_EACH (struct warning, warning, warnings)
         if (warning->code == WARNING_UNRECORDED)
             notice("%s", warning->message);
@@ -115,14 +110,14 @@ static void finish(const struct request *request, const struct planned_run *run,
 
 /* Whatever stands in the way of recording, the program runs. Returns false if it runs bare. */
 static bool arrange_recording(struct request *request, struct planned_run *run,
-                              const char *directory, struct obstacle obstacle)
+                              struct obstacle obstacle)
 {
     g_autoptr(GError) problem = NULL;
     if (obstacle.message)
         notice("%s", obstacle.message);
     if (obstacle.forbids_preload)
         return false;
-    if (!planned_run_init(run, directory, &problem)) {
+    if (!planned_run_init(run, request->directory, &problem)) {
         notice("%s The program runs unrecorded.", problem->message);
         return false;
     }
@@ -138,9 +133,8 @@ static int record(const struct arguments *arguments, GError **error)
     struct launch_notes notes = {0};
     git_state_read(&notes);
     struct obstacle obstacle = obstacle_find(request.program, request.environment);
-    g_autofree char *directory = planned_run_absolute(request.directory);
     struct planned_run run;
-    bool recording = arrange_recording(&request, &run, directory, obstacle);
+    bool recording = arrange_recording(&request, &run, obstacle);
 
     struct child_spec spec = {
         .program = request.program, .words = request.words, .environment = request.environment};

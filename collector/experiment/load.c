@@ -4,8 +4,6 @@
 #include "base/format.h"
 #include "base/name.h"
 
-#include <string.h>
-
 static struct run *timed_run(double started, double elapsed, double work)
 {
     struct run *run = run_create();
@@ -20,15 +18,10 @@ static struct run *launch_as_run(const struct saved_launch *launch)
     return timed_run(launch->started, launch->elapsed, launch->work);
 }
 
-static void destroy_run(void *run)
-{
-    run_destroy(run);
-}
-
 /* Takes a profile's runs away from it, and indexes them by id. */
 static GHashTable *take_runs(struct profile *profile)
 {
-    GHashTable *by_id = g_hash_table_new_full(NULL, NULL, NULL, destroy_run);
+    GHashTable *by_id = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)run_destroy);
     size_t count = 0;
     g_autofree struct run **runs = (struct run **)g_ptr_array_steal(profile->runs, &count);
     for (size_t i = 0; i < count; i++)
@@ -56,13 +49,6 @@ static struct profile *load_ops(const struct saved_experiment *saved, enum pair_
                        role_runs_b(role) ? INPUT_AFTER : INPUT_BEFORE, false, error);
 }
 
-static void keep_warnings_of_loss(GPtrArray *warnings, const struct profile *profile)
-{
-    FOR_EACH (struct warning, warning, profile->warnings)
-        if (warning->code == WARNING_DAMAGED)
-            warnings_add(warnings, warning->code, "%s", warning->message);
-}
-
 static bool load_outcomes(GPtrArray *runs, GPtrArray *warnings,
                           const struct saved_experiment *saved, enum pair_role role,
                           const struct arguments *arguments, GError **error)
@@ -76,7 +62,9 @@ static bool load_outcomes(GPtrArray *runs, GPtrArray *warnings,
     g_autoptr(Profile) profile = load_ops(saved, role, arguments, error);
     if (!profile)
         return false;
-    keep_warnings_of_loss(warnings, profile);
+    FOR_EACH (struct warning, warning, profile->warnings)
+        if (warning->code == WARNING_DAMAGED)
+            warnings_add(warnings, warning->code, "%s", warning->message);
     g_autoptr(GHashTable) by_id = take_runs(profile);
     for (unsigned i = 0; i < saved->pairs->len; i++) {
         const char *id = saved_launch_at(saved, i, role)->run;

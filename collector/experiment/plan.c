@@ -139,8 +139,7 @@ bool plan_read(struct plan *plan, const struct arguments *arguments, GError **er
     const char *pattern = arguments_value(arguments, "work-from");
     *plan = (struct plan){
         .arguments = arguments,
-        .directory =
-            directory && *directory ? g_strdup(directory) : planned_run_default_directory("ab"),
+        .directory = directory && *directory ? directory : planned_run_default_directory("ab"),
         .warmups = 1,
         .time_limit = INFINITY,
         .timeout = INFINITY,
@@ -159,7 +158,6 @@ bool plan_read(struct plan *plan, const struct arguments *arguments, GError **er
 
 void plan_deinit(struct plan *plan)
 {
-    g_free(plan->directory);
     g_clear_pointer(&plan->inputs, g_ptr_array_unref);
     g_clear_pointer(&plan->work_pattern, g_regex_unref);
     g_strfreev(plan->environment);

@@ -8,7 +8,7 @@ extern const struct option_spec plan_option_specs[];
 
 struct plan {
     const struct arguments *arguments;
-    char *directory;
+    const char *directory;
     struct side_commands a, b;
     unsigned pairs; /* 0 to pick a number from pilot runs */
     unsigned warmups;

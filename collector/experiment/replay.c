@@ -29,16 +29,6 @@ void replay_keep_options(struct saved_experiment *saved, const struct arguments 
         }
 }
 
-static void add_saved_options(struct arguments *all, const struct saved_experiment *saved,
-                              const struct arguments *given)
-{
-    for (unsigned i = 0; i < saved->options->len; i++) {
-        struct saved_option option = g_array_index(saved->options, struct saved_option, i);
-        if (shapes_report(option.name) && !arguments_has(given, option.name))
-            arguments_add(all, option.name, option.value);
-    }
-}
-
 int replay_report(const char *directory, const struct arguments *arguments, GError **error)
 {
     g_autoptr(SavedExperiment) saved = saved_experiment_read(directory, error);
@@ -47,7 +37,9 @@ int replay_report(const char *directory, const struct arguments *arguments, GErr
     g_auto(Arguments) all;
     arguments_init(&all);
     arguments_add_all(&all, arguments, "");
-    add_saved_options(&all, saved, arguments);
+    FOR_EACH_ITEM (struct saved_option, option, saved->options)
+        if (shapes_report(option->name) && !arguments_has(arguments, option->name))
+            arguments_add(&all, option->name, option->value);
 
     struct compare_options options;
     if (!compare_options_parse(&options, &all, error))

@@ -5,31 +5,31 @@
 #include "input/saved_experiment.h"
 #include "render/progress.h"
 
-/* The launches of a pair come in couples, an A and a B side by side. */
-enum couple {
-    COUPLE_OUTCOME = ROLE_A / 2,
-    COUPLE_PROFILED = ROLE_PROFILED_A / 2,
-    COUPLE_CONTROL = ROLE_CONTROL_A / 2,
-    COUPLE_COUNT,
+/* A pair holds a launch of A and one of B for each of these purposes. */
+enum pair_kind {
+    PAIR_OUTCOME = ROLE_A / 2,
+    PAIR_PROFILED = ROLE_PROFILED_A / 2,
+    PAIR_CONTROL = ROLE_CONTROL_A / 2,
+    PAIR_KINDS,
 };
 
 struct runner {
     const struct plan *plan;
     const char *op; /* the one whose latency is the outcome, or NULL */
-    struct bench bench;
+    struct launcher launcher;
     GPtrArray *warnings;
 
     /* What the first profiles showed. */
     bool probed, can_record;
     bool needs_ops; /* the outcome is known only to shiftprof.h */
 
-    bool b_first[COUPLE_COUNT];
+    bool b_first[PAIR_KINDS];
 
     struct progress progress;
     const char *stage;
     unsigned pair, pairs; /* of this stage */
     double stage_started;
-    double seconds_a_pair; /* NAN until known */
+    double seconds_per_pair; /* NAN until known */
 };
 
 /* `warnings` gets what the report must say. The time limit counts from now. */
@@ -37,11 +37,11 @@ bool runner_init(struct runner *runner, const struct plan *plan, const char *op,
                  GPtrArray *warnings, GError **error);
 void runner_deinit(struct runner *runner);
 
-/* Names what is about to be done, for the progress bar. `seconds_a_pair` may be NAN. */
+/* Names what is about to be done, for the progress bar. `seconds_per_pair` may be NAN. */
 void runner_begin_stage(struct runner *runner, const char *stage, unsigned pairs,
-                        double seconds_a_pair);
+                        double seconds_per_pair);
 
-/* Runs the stage's next pair, with the couples that have a bit in `couples`, and adds it to
+/* Runs the stage's next pair, with the kinds that have a bit in `kinds`, and adds it to
  * `saved`. Returns false with no error if it was halted. */
-bool runner_add_pair(struct runner *runner, struct saved_experiment *saved, unsigned couples,
+bool runner_add_pair(struct runner *runner, struct saved_experiment *saved, unsigned kinds,
                      GError **error);

@@ -19,21 +19,20 @@ struct schedule {
     const struct plan *plan;
     const struct compare_options *options;
     double started;
-    double seconds_a_couple; /* NAN until one has been run */
+    double seconds_per_kind; /* of one launch of each side; NAN until known */
 };
 
-static double seconds_a_pair(const struct schedule *schedule)
+static double seconds_per_pair(const struct schedule *schedule)
 {
-    return schedule->seconds_a_couple * (1 + schedule->runner.can_record + schedule->plan->control);
+    return schedule->seconds_per_kind * (1 + schedule->runner.can_record + schedule->plan->control);
 }
 
-static double affordable_pairs(const struct schedule *schedule, unsigned couples_before)
+static double affordable_pairs(const struct schedule *schedule, unsigned pilot_pairs)
 {
     double limit = schedule->plan->time_limit;
     double budget = isfinite(limit) ? PLANNED_SHARE * limit : DEFAULT_BUDGET_SECONDS;
-    double spent =
-        clock_seconds() - schedule->started + couples_before * schedule->seconds_a_couple;
-    return (budget - spent) / seconds_a_pair(schedule);
+    double spent = clock_seconds() - schedule->started + pilot_pairs * schedule->seconds_per_kind;
+    return (budget - spent) / seconds_per_pair(schedule);
 }
 
 static struct saved_experiment *create_scratch(const struct schedule *schedule)
@@ -50,11 +49,11 @@ static bool warm_up(struct schedule *schedule, GError **error)
     unsigned count = MAX(schedule->plan->warmups, schedule->plan->pairs ? 0 : 1);
     runner_begin_stage(runner, "Warm-up", count, NAN);
     for (unsigned i = 0; i < count; i++) {
-        enum couple couple = i == 0 && runner->can_record ? COUPLE_PROFILED : COUPLE_OUTCOME;
-        if (!runner_add_pair(runner, scratch, 1U << couple, error))
+        enum pair_kind kind = i == 0 && runner->can_record ? PAIR_PROFILED : PAIR_OUTCOME;
+        if (!runner_add_pair(runner, scratch, 1U << kind, error))
             return false;
     }
-    schedule->seconds_a_couple = runner->seconds_a_pair;
+    schedule->seconds_per_kind = runner->seconds_per_pair;
     return true;
 }
 
@@ -82,11 +81,11 @@ static bool choose_pairs(struct schedule *schedule, unsigned *pairs, GError **er
     }
     g_autoptr(SavedExperiment) scratch = create_scratch(schedule);
     runner_begin_stage(&schedule->runner, "Pilot pair", SIZING_PILOT_PAIRS,
-                       schedule->seconds_a_couple);
+                       schedule->seconds_per_kind);
     for (unsigned i = 0; i < SIZING_PILOT_PAIRS; i++)
-        if (!runner_add_pair(&schedule->runner, scratch, 1U << COUPLE_OUTCOME, error))
+        if (!runner_add_pair(&schedule->runner, scratch, 1U << PAIR_OUTCOME, error))
             return false;
-    schedule->seconds_a_couple = schedule->runner.seconds_a_pair;
+    schedule->seconds_per_kind = schedule->runner.seconds_per_pair;
     g_autoptr(Experiment) pilot =
         experiment_load_outcomes(scratch, schedule->plan->arguments, error);
     if (pilot)
@@ -100,11 +99,11 @@ static bool run_stages(struct schedule *schedule, struct saved_experiment *saved
     if (!warm_up(schedule, error) ||
         (!saved->planned_pairs && !choose_pairs(schedule, &saved->planned_pairs, error)))
         return false;
-    unsigned couples = 1U << COUPLE_OUTCOME | 1U << COUPLE_PROFILED |
-                       (schedule->plan->control ? 1U << COUPLE_CONTROL : 0);
-    runner_begin_stage(&schedule->runner, "Pair", saved->planned_pairs, seconds_a_pair(schedule));
+    unsigned kinds = 1U << PAIR_OUTCOME | 1U << PAIR_PROFILED |
+                     (schedule->plan->control ? 1U << PAIR_CONTROL : 0);
+    runner_begin_stage(&schedule->runner, "Pair", saved->planned_pairs, seconds_per_pair(schedule));
     while (saved->pairs->len < saved->planned_pairs)
-        if (!runner_add_pair(&schedule->runner, saved, couples, error) ||
+        if (!runner_add_pair(&schedule->runner, saved, kinds, error) ||
             !saved_experiment_write(saved, error))
             return false;
     return true;
@@ -118,7 +117,7 @@ bool schedule_run(struct saved_experiment *saved, const struct plan *plan,
                      error))
         return false;
     bool finished = run_stages(&schedule, saved, error);
-    *halt_signal = schedule.runner.bench.supervisor.halt_signal;
+    *halt_signal = schedule.runner.launcher.supervisor.halt_signal;
     runner_deinit(&schedule.runner);
     return finished || !*error;
 }

@@ -64,11 +64,10 @@ void workspace_set_aside(const char *directory, const struct saved_pair *pair)
 
 bool workspace_seal(const struct saved_experiment *saved, GError **error)
 {
-    g_autoptr(GPtrArray) left_to_the_report = warnings_create();
+    g_autoptr(GPtrArray) warnings = warnings_create(); /* the report gives them again */
     for (enum pair_role role = 0; saved->pairs->len && role < ROLE_COUNT; role++) {
         g_autofree char *directory = role_directory(saved->directory, role);
-        if (saved_launch_at(saved, 0, role)->run &&
-            !recording_seal(directory, left_to_the_report, error))
+        if (saved_launch_at(saved, 0, role)->run && !recording_seal(directory, warnings, error))
             return false;
     }
     return true;

@@ -73,17 +73,14 @@ static json_t *write_pair(const struct saved_pair *pair)
 bool saved_experiment_write(const struct saved_experiment *saved, GError **error)
 {
     json_t *options = json_array(), *warnings = json_array(), *pairs = json_array();
-    for (unsigned i = 0; i < saved->options->len; i++) {
-        struct saved_option option = g_array_index(saved->options, struct saved_option, i);
-        json_array_append_new(options,
-                              json_pack("{s:s, s:s}", "name", option.name, "value", option.value));
-    }
+    FOR_EACH_ITEM (struct saved_option, option, saved->options)
+        json_array_append_new(
+            options, json_pack("{s:s, s:s}", "name", option->name, "value", option->value));
     FOR_EACH (struct warning, warning, saved->warnings)
         json_array_append_new(warnings, json_pack("{s:s, s:s}", "code", warning_name(warning->code),
                                                   "message", warning->message));
-    for (unsigned i = 0; i < saved->pairs->len; i++)
-        json_array_append_new(pairs,
-                              write_pair(&g_array_index(saved->pairs, struct saved_pair, i)));
+    FOR_EACH_ITEM (struct saved_pair, pair, saved->pairs)
+        json_array_append_new(pairs, write_pair(pair));
 
     json_auto_t *root = json_pack("{s:i, s:s, s:s, s:i, s:o, s:o, s:o}", "version",
                                   EXPERIMENT_VERSION, "command_a", saved->command_a, "command_b",

@@ -5,4 +5,4 @@
 
 /* Its path, in a form that LD_PRELOAD accepts. Looks beside the collector's real executable, then
  * in its installation's library directory. */
-char *agent_path_find(GError **error);
+const char *agent_path_find(GError **error);

@@ -1,5 +1,7 @@
 #include "launch/child.h"
 
+#include "base/name.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,16 +15,16 @@
 
 static sigset_t inherited_mask;
 
-char *child_find_program(const char *name, char **environment)
+const char *child_find_program(const char *name, char **environment)
 {
     if (strchr(name, '/'))
-        return g_strdup(name);
+        return name_intern_raw(name);
     const char *search_path = g_environ_getenv(environment, "PATH");
     g_auto(GStrv) directories = g_strsplit(search_path ? search_path : "/bin:/usr/bin", ":", -1);
     for (char **directory = directories; *directory; directory++) {
         g_autofree char *path = g_build_filename(**directory ? *directory : ".", name, NULL);
         if (access(path, X_OK) == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return g_steal_pointer(&path);
+            return name_intern_raw(path);
     }
     return NULL;
 }

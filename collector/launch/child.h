@@ -19,7 +19,7 @@ struct child_spec {
 };
 
 /* The file that a shell with this environment would run for `name`, or NULL. */
-char *child_find_program(const char *name, char **environment);
+const char *child_find_program(const char *name, char **environment);
 
 /* Whether there is a file here that may be run. */
 bool child_check_program(const char *program, GError **error);

@@ -64,7 +64,7 @@ static bool init_directly(struct launchable *launchable, const char *text, char 
         g_auto(GStrv) parts = g_strsplit(*word, "=", 2);
         settings = g_environ_setenv(settings, parts[0], parts[1], TRUE);
     }
-    char *program = *word ? child_find_program(*word, settings) : NULL;
+    const char *program = *word ? child_find_program(*word, settings) : NULL;
     if (program)
         *launchable = (struct launchable){program, g_strdupv(word), g_steal_pointer(&settings)};
     return program != NULL;
@@ -77,13 +77,11 @@ void launchable_init(struct launchable *launchable, const char *text, const char
     if (init_directly(launchable, whole, environment))
         return;
     char *words[] = {"sh", "-c", whole, NULL};
-    *launchable =
-        (struct launchable){g_strdup(CHILD_SHELL), g_strdupv(words), g_strdupv(environment)};
+    *launchable = (struct launchable){CHILD_SHELL, g_strdupv(words), g_strdupv(environment)};
 }
 
 void launchable_deinit(struct launchable *launchable)
 {
-    g_free(launchable->program);
     g_strfreev(launchable->words);
     g_strfreev(launchable->environment);
 }

@@ -10,7 +10,7 @@
 #define INPUT_PLACEHOLDER "{}"
 
 struct launchable {
-    char *program;
+    const char *program;
     char **words, **environment;
 };
 

@@ -1,12 +1,11 @@
 #include "launch/obstacle.h"
 
+#include "base/file.h"
 #include "base/name.h"
 #include "launch/child.h"
 
-#include <fcntl.h>
 #include <gelf.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -24,9 +23,9 @@ static const struct obstacle
     statically_linked = {"is statically linked, so the agent cannot be loaded into it. "
                          "Link it dynamically.",
                          false},
-    narrow = {"is a 32-bit program, and the agent is 64-bit. Build it for 64 bits.", true},
-    foreign = {"is built for another kind of processor than the agent. Record it on its own kind.",
-               true},
+    is_32_bit = {"is a 32-bit program, and the agent is 64-bit. Build it for 64 bits.", true},
+    other_architecture =
+        {"is built for another kind of processor than the agent. Record it on its own kind.", true},
     uses_musl = {"uses musl, and the agent needs glibc. Link it against glibc.", true},
     written_in_go = {"is a Go program, whose runtime bypasses the C library, so its Go code is not "
                      "recorded. Use Go's own pprof: shiftprof diff reads those files.",
@@ -70,9 +69,7 @@ static bool has_go_section(Elf *elf)
 static struct executable read_executable(const char *path)
 {
     struct executable executable = {0};
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return executable;
+    AUTO_CLOSE int file = regular_file_open(path, &(struct stat){0});
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(file, ELF_C_READ, NULL);
     GElf_Ehdr header;
@@ -83,14 +80,13 @@ static struct executable read_executable(const char *path)
         read_loader(elf, file, &executable);
     }
     elf_end(elf);
-    close(file);
     return executable;
 }
 
 static bool gains_privilege(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
     return ((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
            ((status.st_mode & S_ISGID) && status.st_gid != getgid()) ||
@@ -110,50 +106,39 @@ static struct obstacle examine(const char *path)
     if (!program.has_loader)
         return statically_linked;
     if (program.word_size == ELFCLASS32)
-        return narrow;
+        return is_32_bit;
     if (collector.machine && program.machine != collector.machine)
-        return foreign;
+        return other_architecture;
     return program.uses_musl ? uses_musl : no_obstacle;
 }
 
 /* The program that a "#!" line runs in the end, or NULL if `path` is no script. */
-static char *find_interpreter(const char *path, char **environment)
+static const char *find_interpreter(const char *path, char **environment)
 {
     char line[FIRST_LINE_SIZE] = "";
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return NULL;
-    bool is_script = read(file, line, sizeof line - 1) > 0 && g_str_has_prefix(line, "#!");
-    close(file);
+    regular_file_read_start(path, line, sizeof line - 1);
     *strchrnul(line, '\n') = '\0';
     g_auto(GStrv) words = NULL;
-    if (!is_script || !g_shell_parse_argv(line + strlen("#!"), NULL, &words, NULL))
+    if (!g_str_has_prefix(line, "#!") ||
+        !g_shell_parse_argv(line + strlen("#!"), NULL, &words, NULL))
         return NULL;
     if (g_str_has_suffix(words[0], "/env"))
         for (char **word = words + 1; *word; word++)
             if (**word != '-' && !strchr(*word, '='))
                 return child_find_program(*word, environment);
-    return g_strdup(words[0]);
+    return name_intern_raw(words[0]);
 }
 
 struct obstacle obstacle_find(const char *program, char **environment)
 {
-    g_autofree char *path = g_strdup(program);
-    for (int depth = 0; depth < MAX_INTERPRETERS; depth++) {
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            break;
-        char *interpreter = find_interpreter(path, environment);
-        if (interpreter) {
-            g_free(path);
-            path = interpreter;
-            continue;
-        }
-        struct obstacle found = examine(path);
-        if (found.message && depth == 0)
-            found.message = name_printf("%s %s", program, found.message);
-        else if (found.message)
-            found.message = name_printf("%s is run by %s, which %s", program, path, found.message);
-        return found;
-    }
-    return no_obstacle;
+    const char *path = program, *interpreter;
+    for (int i = 0; i < MAX_INTERPRETERS && (interpreter = find_interpreter(path, environment));
+         i++)
+        path = interpreter;
+    struct obstacle found = examine(path);
+    if (found.message)
+        found.message = path == program ? name_printf("%s %s", program, found.message)
+                                        : name_printf("%s is run by %s, which %s", program, path,
+                                                      found.message);
+    return found;
 }

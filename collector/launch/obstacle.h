@@ -4,8 +4,7 @@
 #include <stdbool.h>
 
 struct obstacle {
-    const char
-        *message; /* a name (base/name.h) of whole sentences; NULL if nothing is in the way */
+    const char *message;  /* whole sentences; NULL if nothing is in the way */
     bool forbids_preload; /* the program's loader would fail or complain */
 };
 

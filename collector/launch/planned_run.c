@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/name.h"
 #include "input/dump/catalogue.h"
 #include "input/launch_notes.h"
 
@@ -10,17 +11,12 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-char *planned_run_default_directory(const char *stem)
+const char *planned_run_default_directory(const char *stem)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    return g_strdup_printf("shiftprof-%s-%s-%d", stem, time, getpid());
-}
-
-char *planned_run_absolute(const char *directory)
-{
-    g_autofree char *here = g_get_current_dir();
-    return g_build_filename(g_path_is_absolute(directory) ? "/" : here, directory, NULL);
+    g_autofree char *name = g_strdup_printf("shiftprof-%s-%s-%d", stem, time, getpid());
+    return name_intern_raw(name);
 }
 
 bool planned_run_init(struct planned_run *run, const char *directory, GError **error)
@@ -28,8 +24,12 @@ bool planned_run_init(struct planned_run *run, const char *directory, GError **e
     if (g_mkdir_with_parents(directory, S_IRWXU) != 0 || access(directory, W_OK | X_OK) != 0)
         return fail(error, "cannot record into %s: %s. Name another directory with -o.", directory,
                     g_strerror(errno));
+    /* Not canonicalized: ".." may follow a symbolic link. */
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *absolute =
+        g_build_filename(g_path_is_absolute(directory) ? "/" : here, directory, NULL);
     uint64_t id = (uint64_t)g_random_int() << 32 | g_random_int();
-    *run = (struct planned_run){directory, id};
+    *run = (struct planned_run){name_intern_raw(absolute), id};
     return true;
 }
 

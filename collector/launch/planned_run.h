@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 struct planned_run {
-    const char *directory; /* absolute; the caller's storage */
+    const char *directory; /* absolute */
     uint64_t id;
 };
 
@@ -16,10 +16,7 @@ enum region_edge {
 };
 
 /* "shiftprof-STEM-TIME-PID", for a user who named no directory. */
-char *planned_run_default_directory(const char *stem);
-
-/* Leaves ".." alone, which may follow a symbolic link. */
-char *planned_run_absolute(const char *directory);
+const char *planned_run_default_directory(const char *stem);
 
 /* Creates the directory, private to its owner, unless it exists, and picks a new id. */
 bool planned_run_init(struct planned_run *run, const char *directory, GError **error);

@@ -28,24 +28,19 @@ static void step_deinit(struct step *step)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Step, step_deinit)
 
-static void add_agent(struct launchable *command, const struct trial *trial, const char *agent)
-{
-    char **environment = planned_run_environment(&trial->run, agent, command->environment);
-    if (trial->kind == TRIAL_OPS) {
-        environment = g_environ_setenv(environment, "SHIFTPROF_HZ", "0", TRUE);
-        environment = g_environ_setenv(environment, "SHIFTPROF_WRAP", "none", TRUE);
-    }
-    command->environment = environment;
-}
-
-static bool step_start(struct step *step, const struct trial *trial, struct bench *bench,
+static bool step_start(struct step *step, const struct trial *trial, struct launcher *launcher,
                        GError **error)
 {
     g_auto(Launchable) command;
-    launchable_init(&command, step->text, trial->input, bench->environment);
+    launchable_init(&command, step->text, trial->input, launcher->environment);
     if (step->is_subject && trial->kind != TRIAL_BARE)
-        add_agent(&command, trial, bench->agent);
-    step->job = job_start(&bench->supervisor, &command, bench->work_pattern, error);
+        command.environment =
+            planned_run_environment(&trial->run, launcher->agent, command.environment);
+    if (step->is_subject && trial->kind == TRIAL_OPS) {
+        command.environment = g_environ_setenv(command.environment, "SHIFTPROF_HZ", "0", TRUE);
+        command.environment = g_environ_setenv(command.environment, "SHIFTPROF_WRAP", "none", TRUE);
+    }
+    step->job = job_start(&launcher->supervisor, &command, launcher->work_pattern, error);
     if (!step->job)
         g_prefix_error(error, "%s: ", step->role);
     return step->job != NULL;
@@ -85,39 +80,39 @@ static bool step_await(const struct step *step, const struct step *server, doubl
 }
 
 static bool step_run(struct step *step, const struct step *server, const struct trial *trial,
-                     struct bench *bench, GError **error)
+                     struct launcher *launcher, GError **error)
 {
-    if (!step_start(step, trial, bench, error))
+    if (!step_start(step, trial, launcher, error))
         return false;
-    bool awaited = step_await(step, server, step->job->started + bench->timeout);
+    bool awaited = step_await(step, server, step->job->started + launcher->timeout);
     if ((server && !step_check(server, trial, error)) || !awaited)
         return false;
     if (!step->job->ended)
         return step_fail(
             step, trial,
-            name_printf("still ran after the --timeout of %s", format_duration(bench->timeout)),
+            name_printf("still ran after the --timeout of %s", format_duration(launcher->timeout)),
             error);
     return step_check(step, trial, error);
 }
 
 static bool run_if_given(const char *role, const char *text, const struct trial *trial,
-                         struct bench *bench, GError **error)
+                         struct launcher *launcher, GError **error)
 {
     g_auto(Step) step = {.role = role, .text = text};
-    return !text || step_run(&step, NULL, trial, bench, error);
+    return !text || step_run(&step, NULL, trial, launcher, error);
 }
 
-static bool take_results(struct trial *trial, const struct step *timed, const struct bench *bench,
-                         GError **error)
+static bool take_results(struct trial *trial, const struct step *timed,
+                         const struct launcher *launcher, GError **error)
 {
     struct job *job = timed->job;
     trial->elapsed = job->ended - job->started;
     trial->started = clock_unix_seconds() - trial->elapsed;
     trial->work = capture_work(&job->output);
-    if (bench->work_pattern && isnan(trial->work))
+    if (launcher->work_pattern && isnan(trial->work))
         return step_fail(timed, trial,
                          name_printf("printed no positive number that --work-from '%s' finds",
-                                     g_regex_get_pattern(bench->work_pattern)),
+                                     g_regex_get_pattern(launcher->work_pattern)),
                          error);
     return true;
 }
@@ -131,15 +126,15 @@ static bool sleep_until(struct supervisor *supervisor, double until)
 }
 
 /* A server that exits with 0 may have left a daemon behind, so only a failure counts. */
-static bool await_ready(const struct step *server, const struct trial *trial, struct bench *bench,
-                        GError **error)
+static bool await_ready(const struct step *server, const struct trial *trial,
+                        struct launcher *launcher, GError **error)
 {
-    double timeout = isfinite(bench->timeout) ? bench->timeout : DEFAULT_READY_SECONDS;
+    double timeout = isfinite(launcher->timeout) ? launcher->timeout : DEFAULT_READY_SECONDS;
     double until = server->job->started + timeout;
     for (;;) {
         g_auto(Step) ready = {.role = "--ready", .text = trial->side->ready};
-        if (!sleep_until(&bench->supervisor, clock_seconds() + READY_INTERVAL_SECONDS) ||
-            !step_start(&ready, trial, bench, error))
+        if (!sleep_until(&launcher->supervisor, clock_seconds() + READY_INTERVAL_SECONDS) ||
+            !step_start(&ready, trial, launcher, error))
             return false;
         bool awaited = step_await(&ready, server, until);
         if (!step_check(server, trial, error) || !awaited)
@@ -159,18 +154,20 @@ static bool mark(const struct trial *trial, enum region_edge edge, GError **erro
     return trial->kind == TRIAL_BARE || planned_run_mark(&trial->run, edge, error);
 }
 
-static bool serve(struct trial *trial, struct step *server, struct bench *bench, GError **error)
+static bool serve(struct trial *trial, struct step *server, struct launcher *launcher,
+                  GError **error)
 {
     g_auto(Step) load = {.role = "--load", .text = trial->side->load};
-    return step_start(server, trial, bench, error) && await_ready(server, trial, bench, error) &&
-           mark(trial, REGION_BEGIN, error) && step_run(&load, server, trial, bench, error) &&
-           mark(trial, REGION_END, error) && take_results(trial, &load, bench, error);
+    return step_start(server, trial, launcher, error) &&
+           await_ready(server, trial, launcher, error) && mark(trial, REGION_BEGIN, error) &&
+           step_run(&load, server, trial, launcher, error) && mark(trial, REGION_END, error) &&
+           take_results(trial, &load, launcher, error);
 }
 
 static bool write_notes(const struct trial *trial, const struct job *job, GHashTable *survivors,
-                        const struct bench *bench, GError **error)
+                        const struct launcher *launcher, GError **error)
 {
-    struct launch_notes notes = bench->notes;
+    struct launch_notes notes = launcher->notes;
     notes.work = trial->work;
     notes.survivors = survivors;
     notes.ended_ns = NANOSECONDS(job->ended);
@@ -179,34 +176,34 @@ static bool write_notes(const struct trial *trial, const struct job *job, GHashT
            launch_notes_write(trial->run.directory, trial->run.id, &notes, error);
 }
 
-static bool measure(struct trial *trial, struct bench *bench, GError **error)
+static bool measure(struct trial *trial, struct launcher *launcher, GError **error)
 {
     g_autoptr(GHashTable) prepared = supervisor_sessions();
     g_auto(Step)
         subject = {.role = trial->side->name, .text = trial->side->command, .is_subject = true};
-    bool measured = trial->side->load ? serve(trial, &subject, bench, error)
-                                      : step_run(&subject, NULL, trial, bench, error) &&
-                                            take_results(trial, &subject, bench, error);
+    bool measured = trial->side->load ? serve(trial, &subject, launcher, error)
+                                      : step_run(&subject, NULL, trial, launcher, error) &&
+                                            take_results(trial, &subject, launcher, error);
     g_autoptr(GArray) processes = process_tree_descendants();
     g_autoptr(GHashTable) survivors = g_hash_table_new(NULL, NULL);
     FOR_EACH_ITEM (struct process_status, process, processes)
         if (trial->side->load && !process->is_zombie)
             g_hash_table_add(survivors, GINT_TO_POINTER(process->pid));
-    supervisor_terminate(&bench->supervisor, prepared);
-    return measured && write_notes(trial, subject.job, survivors, bench, error);
+    supervisor_terminate(&launcher->supervisor, prepared);
+    return measured && write_notes(trial, subject.job, survivors, launcher, error);
 }
 
-bool trial_run(struct trial *trial, struct bench *bench, GError **error)
+bool trial_run(struct trial *trial, struct launcher *launcher, GError **error)
 {
-    struct supervisor *supervisor = &bench->supervisor;
+    struct supervisor *supervisor = &launcher->supervisor;
     if (supervisor->halted)
         return false;
-    bool prepared = run_if_given("--prepare", trial->side->prepare, trial, bench, error);
+    bool prepared = run_if_given("--prepare", trial->side->prepare, trial, launcher, error);
     if (!prepared)
         supervisor_terminate(supervisor, NULL);
-    bool measured = prepared && measure(trial, bench, error);
+    bool measured = prepared && measure(trial, launcher, error);
     bool cleaned =
-        run_if_given("--cleanup", trial->side->cleanup, trial, bench, measured ? error : NULL);
+        run_if_given("--cleanup", trial->side->cleanup, trial, launcher, measured ? error : NULL);
     supervisor_terminate(supervisor, NULL);
     return measured && cleaned;
 }

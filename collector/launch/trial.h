@@ -12,7 +12,7 @@ struct side_commands {
 };
 
 /* What all the trials of an experiment share. */
-struct bench {
+struct launcher {
     struct supervisor supervisor;
     char **environment;
     const char *agent;
@@ -38,4 +38,4 @@ struct trial {
 
 /* Returns false with no error if the supervisor was halted. Whatever happens, the cleanup is run
  * and no process is left. */
-bool trial_run(struct trial *trial, struct bench *bench, GError **error);
+bool trial_run(struct trial *trial, struct launcher *launcher, GError **error);

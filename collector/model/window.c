@@ -52,7 +52,7 @@ static double sum(const double seconds[STATE_COUNT])
 
 /* Time that events do not cover is divided as it is over the thread's whole life. */
 static void narrow_thread(struct thread *thread, struct thread_share *share, double from, double to,
-                          bool is_whole_account)
+                          bool is_recorded)
 {
     double span = thread->end - thread->start;
     double start = CLAMP(thread->start, from, to), end = CLAMP(thread->end, from, to);
@@ -63,8 +63,8 @@ static void narrow_thread(struct thread *thread, struct thread_share *share, dou
 
     bool samples_fill_it = sampled > 0 && (sampled > untimed || eventless <= 0);
     share->sampled_scale =
-        is_whole_account && thread->count == 1 && samples_fill_it ? untimed / sampled : 1;
-    double left = is_whole_account ? MAX(untimed - sampled * share->sampled_scale, 0) : 0;
+        is_recorded && thread->count == 1 && samples_fill_it ? untimed / sampled : 1;
+    double left = is_recorded ? MAX(untimed - sampled * share->sampled_scale, 0) : 0;
     share->eventless_scale = eventless > 0 ? MIN(left / eventless, 1) : 0;
     double allocator = share->seconds[STATE_ALLOCATOR] * share->sampled_scale;
     share->allocator_scale = thread->ledger[STATE_ALLOCATOR] > 0

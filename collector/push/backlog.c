@@ -5,14 +5,11 @@
 
 #include <math.h>
 
-/* Weights by state, labels and call path, kept as the sites of a run. */
+/* Weights by state, labels and call path, kept as the sites of a run, whose `elapsed` is
+ * how far it has been read. */
 struct totals {
     struct run *run;
     GHashTable *set;
-};
-
-struct backlog {
-    GHashTable *settled; /* a run's id to its totals, whose `elapsed` is how far it has been seen */
 };
 
 static struct totals *totals_create(void)
@@ -37,16 +34,9 @@ static struct site *totals_add(struct totals *totals, const struct site *site, d
     return site_set_add(totals->set, totals->run, &part);
 }
 
-struct backlog *backlog_create(void)
+GHashTable *backlog_create(void)
 {
-    struct backlog backlog = {g_hash_table_new_full(NULL, NULL, NULL, totals_destroy)};
-    return g_memdup2(&backlog, sizeof backlog);
-}
-
-void backlog_destroy(struct backlog *backlog)
-{
-    g_hash_table_unref(backlog->settled);
-    g_free(backlog);
+    return g_hash_table_new_full(NULL, NULL, NULL, totals_destroy);
 }
 
 static void batch_destroy(void *data)
@@ -58,7 +48,7 @@ static void batch_destroy(void *data)
 
 static int by_state_and_labels(const void *left, const void *right)
 {
-    const struct site *a = *(struct site *const *)left, *b = *(struct site *const *)right;
+    const struct site *a = ELEMENT(struct site, left), *b = ELEMENT(struct site, right);
     return (int)a->state - (int)b->state ?: g_strcmp0(a->labels, b->labels);
 }
 
@@ -67,17 +57,15 @@ static struct batch describe_run(const struct profile *profile, const struct run
     const struct process *first = run->processes->len ? run->processes->pdata[0] : NULL;
     return (struct batch){
         .unit = profile->unit,
-        .program = run_fact(run, "program")
-                       ?: first ? first->name
-                                : NULL,
+        .program = run_fact(run, "program") ?: (first ? first->name : NULL),
         .from = run->started + fmin(seen, run->elapsed),
         .until = run->started + run->elapsed,
         .sample_period = run->sample_period,
     };
 }
 
-static void collect_run(GPtrArray *batches, struct totals *settled, const struct profile *profile,
-                        const struct run *run)
+static void collect_run(GPtrArray *batches, struct totals *acknowledged,
+                        const struct profile *profile, const struct run *run)
 {
     struct totals *now = totals_create();
     FOR_EACH (struct site, site, run->sites)
@@ -85,9 +73,9 @@ static void collect_run(GPtrArray *batches, struct totals *settled, const struct
                    profile_weight(profile, site) * (profile_is_in_seconds(profile) ? 1e9 : 1));
     g_ptr_array_sort(now->run->sites, by_state_and_labels);
 
-    struct batch model = describe_run(profile, run, settled->run->elapsed), *batch = NULL;
+    struct batch model = describe_run(profile, run, acknowledged->run->elapsed), *batch = NULL;
     FOR_EACH (struct site, site, now->run->sites) {
-        double *count = &totals_add(settled, site, 0)->seconds;
+        double *count = &totals_add(acknowledged, site, 0)->seconds;
         struct increment increment = {site->stack, round(site->seconds - *count), count};
         if (increment.weight <= 0)
             continue;
@@ -100,26 +88,26 @@ static void collect_run(GPtrArray *batches, struct totals *settled, const struct
         }
         g_array_append_val(batch->increments, increment);
     }
-    settled->run->elapsed = fmax(settled->run->elapsed, run->elapsed);
+    acknowledged->run->elapsed = fmax(acknowledged->run->elapsed, run->elapsed);
     totals_destroy(now);
 }
 
-GPtrArray *backlog_collect(struct backlog *backlog, const struct profile *profile)
+GPtrArray *backlog_collect(GHashTable *backlog, const struct profile *profile)
 {
     GPtrArray *batches = g_ptr_array_new_with_free_func(batch_destroy);
     FOR_EACH (struct run, run, profile->runs) {
-        struct totals *settled = g_hash_table_lookup(backlog->settled, run->id);
-        if (!settled) {
-            settled = totals_create();
-            g_hash_table_insert(backlog->settled, (void *)run->id, settled);
+        struct totals *acknowledged = g_hash_table_lookup(backlog, run->id);
+        if (!acknowledged) {
+            acknowledged = totals_create();
+            g_hash_table_insert(backlog, (void *)run->id, acknowledged);
         }
-        collect_run(batches, settled, profile, run);
+        collect_run(batches, acknowledged, profile, run);
     }
     return batches;
 }
 
-void backlog_settle(const struct increment *increments, size_t count)
+void backlog_acknowledge(const struct increment *increments, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        *increments[i].settled += increments[i].weight;
+        *increments[i].acknowledged += increments[i].weight;
 }

@@ -10,7 +10,7 @@
 struct increment {
     const struct stack *stack;
     double weight;
-    double *settled; /* the backlog's count of what needs no more sending */
+    double *acknowledged; /* in the backlog: what the server has accepted or refused */
 };
 
 /* The increments of one run that share a state and labels. */
@@ -24,14 +24,11 @@ struct batch {
     GArray *increments;
 };
 
-typedef struct backlog Backlog;
-
-struct backlog *backlog_create(void);
-void backlog_destroy(struct backlog *backlog);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Backlog, backlog_destroy)
+/* A backlog maps a run's id to what has been acknowledged of it. */
+GHashTable *backlog_create(void);
 
 /* A new array of `struct batch`, each with some increment, all of them positive. */
-GPtrArray *backlog_collect(struct backlog *backlog, const struct profile *profile);
+GPtrArray *backlog_collect(GHashTable *backlog, const struct profile *profile);
 
-/* Takes increments off the backlog. Those that are not settled come again with the next batches. */
-void backlog_settle(const struct increment *increments, size_t count);
+/* Increments that are not acknowledged come again with the next batches. */
+void backlog_acknowledge(const struct increment *increments, size_t count);

@@ -61,7 +61,7 @@ struct http *http_create(GError **error)
     http.easy_setopt(http.handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     http.easy_setopt(http.handle, CURLOPT_TIMEOUT, (long)REQUEST_SECONDS);
     http.easy_setopt(http.handle, CURLOPT_WRITEFUNCTION, keep_start);
-    http_add_header(&http, "Expect", ""); /* or libcurl waits for leave to send a large body */
+    http_add_header(&http, "Expect", ""); /* or a large body waits for "100 Continue" */
     return g_memdup2(&http, sizeof http);
 }
 
@@ -88,7 +88,7 @@ void http_set_login(struct http *http, const char *user, const char *password)
     http->easy_setopt(http->handle, CURLOPT_PASSWORD, password);
 }
 
-static bool may_pass(CURLcode code)
+static bool is_transient(CURLcode code)
 {
     return code != CURLE_URL_MALFORMAT && code != CURLE_UNSUPPORTED_PROTOCOL &&
            code != CURLE_PEER_FAILED_VERIFICATION && code != CURLE_SSL_CACERT_BADFILE;
@@ -103,7 +103,7 @@ struct http_reply http_post(struct http *http, const char *url, GBytes *body)
     http->easy_setopt(http->handle, CURLOPT_POSTFIELDS, g_bytes_get_data(body, NULL));
     CURLcode code = http->easy_perform(http->handle);
     if (code != CURLE_OK)
-        return (struct http_reply){0, !may_pass(code), name_intern(http->easy_strerror(code))};
+        return (struct http_reply){0, !is_transient(code), name_intern(http->easy_strerror(code))};
 
     struct http_reply reply = {.text =
                                    name_intern(g_strstrip(g_strdelimit(text->str, "\r\n\t", ' ')))};

@@ -15,9 +15,9 @@ void http_add_header(struct http *http, const char *name, const char *value);
 void http_set_login(struct http *http, const char *user, const char *password);
 
 struct http_reply {
-    long status;      /* 0 if no answer came */
-    bool is_hopeless; /* no answer came, for a reason that will not pass: a bad certificate, say */
-    const char *text; /* the start of the answer, or why none came; a name (base/name.h) */
+    long status;       /* 0 if no answer came */
+    bool is_permanent; /* no answer came, and a retry cannot help: a bad certificate, say */
+    const char *text;  /* the start of the answer, or why none came; a name (base/name.h) */
 };
 
 /* Redirections are not followed, so credentials go nowhere but to `url`. */

@@ -1,6 +1,8 @@
 #include "push/pyroscope.h"
 
+#include "base/clock.h"
 #include "base/each.h"
+#include "base/map.h"
 #include "base/name.h"
 #include "export/pprof.h"
 #include "model/labels.h"
@@ -19,133 +21,119 @@ enum {
     /* A profile may have 4 MiB, but one past the 2 MB burst of the rate limit never gets in. */
     MOST_BYTES = 1500 * 1000,
     /* How often a profile is halved for a server that finds it too large. */
-    MOST_HALVINGS = 8,
+    MOST_SPLITS = 8,
 };
 
-/* One batch on its way. */
-struct shipment {
+/* A batch that is being sent, as one profile or several. */
+struct upload {
     struct pyroscope *pyroscope;
     const struct batch *batch;
-    struct parcel parcel;
-    bool is_untimely;
+    const char *series;
+    double from, until;
+    bool is_out_of_window;
     double *last_start; /* of the profiles sent in this series and state */
 };
 
-static GBytes *encode(const struct shipment *shipment, const struct increment *increments,
-                      size_t count)
+static GBytes *encode(const struct upload *upload, const struct increment *increments, size_t count)
 {
-    const struct batch *batch = shipment->batch;
+    const struct batch *batch = upload->batch;
     g_autoptr(Encoder) encoder = encoder_create();
     pprof_add_weight_column(encoder, series_name_word(batch->unit), batch->state,
                             batch->sample_period);
-    encoder_set_time(encoder, shipment->parcel.from,
-                     shipment->parcel.until - shipment->parcel.from);
+    encoder_set_time(encoder, upload->from, upload->until - upload->from);
     for (size_t i = 0; i < count; i++)
         encoder_add_sample(encoder, increments[i].stack, &increments[i].weight);
     return encoder_pack(encoder);
 }
 
-static void note_refusal(struct shipment *shipment)
+static void note_refusal(struct upload *upload)
 {
-    struct pyroscope *pyroscope = shipment->pyroscope;
+    struct pyroscope *pyroscope = upload->pyroscope;
     pyroscope->refused++;
     pyroscope->refusal = name_printf(
-        "%s of %s: %s%s", state_name(shipment->batch->state), shipment->parcel.series,
-        pyroscope->reason,
-        shipment->is_untimely ? "; servers take only the last hour by default, so try --now" : "");
+        "%s of %s: %s%s", state_name(upload->batch->state), upload->series,
+        pyroscope->client.reason,
+        upload->is_out_of_window ? "; servers take only the last hour by default, so try --now"
+                                 : "");
     warnings_add(pyroscope->warnings, WARNING_REFUSED, "The server refused %s.",
                  pyroscope->refusal);
 }
 
-/* DELIVERY_TOO_LARGE with `*asked` false if it was not even sent. */
-static enum delivery_result try_whole(struct shipment *shipment, const struct increment *increments,
-                                      size_t count, bool *asked)
+/* Halves what is too large. `splits` counts the times that the server has asked for that.
+ * NOLINTNEXTLINE(misc-no-recursion): each level halves `count` */
+static enum ingest_result send_part(struct upload *upload, const struct increment *increments,
+                                    size_t count, unsigned splits)
 {
-    struct parcel *parcel = &shipment->parcel;
-    parcel->from = fmax(parcel->from, *shipment->last_start + DISTINCT_SECONDS);
-    parcel->until = fmax(parcel->until, parcel->from);
-    g_autoptr(GBytes) profile = count <= MOST_SAMPLES ? encode(shipment, increments, count) : NULL;
-    *asked = profile && (g_bytes_get_size(profile) <= MOST_BYTES || count == 1);
-    if (!*asked)
-        return DELIVERY_TOO_LARGE;
-    parcel->profile = profile;
-    *shipment->last_start = parcel->from;
-    const char *reason;
-    enum delivery_result result = courier_deliver(&shipment->pyroscope->courier, parcel, &reason);
-    if (result != DELIVERY_ACCEPTED)
-        shipment->pyroscope->reason = reason;
-    return result;
-}
-
-static enum delivery_result send_part(struct shipment *shipment, const struct increment *increments,
-                                      size_t count, unsigned halvings)
-{
-    bool asked;
-    enum delivery_result result = try_whole(shipment, increments, count, &asked);
-    if (result == DELIVERY_TOO_LARGE && count > 1 && halvings < MOST_HALVINGS) {
+    upload->from = fmax(upload->from, *upload->last_start + DISTINCT_SECONDS);
+    upload->until = fmax(upload->until, upload->from);
+    g_autoptr(GBytes) profile = count <= MOST_SAMPLES ? encode(upload, increments, count) : NULL;
+    enum ingest_result result = INGEST_TOO_LARGE;
+    if (profile && (g_bytes_get_size(profile) <= MOST_BYTES || count == 1)) {
+        *upload->last_start = upload->from;
+        result = ingest_post(&upload->pyroscope->client, upload->series, upload->from,
+                             upload->until, profile);
+        splits++;
+    }
+    if (result == INGEST_TOO_LARGE && count > 1 && splits <= MOST_SPLITS) {
         size_t half = count / 2;
-        result = send_part(shipment, increments, half, halvings + asked);
-        return result == DELIVERY_ACCEPTED
-                   ? send_part(shipment, increments + half, count - half, halvings + asked)
+        result = send_part(upload, increments, half, splits);
+        return result == INGEST_ACCEPTED
+                   ? send_part(upload, increments + half, count - half, splits)
                    : result;
     }
-    if (result == DELIVERY_UNAVAILABLE || result == DELIVERY_DENIED)
+    if (result == INGEST_UNAVAILABLE || result == INGEST_DENIED)
         return result;
-    backlog_settle(increments, count);
-    if (result == DELIVERY_ACCEPTED)
-        shipment->pyroscope->accepted++;
+    backlog_acknowledge(increments, count);
+    if (result == INGEST_ACCEPTED)
+        upload->pyroscope->accepted++;
     else
-        note_refusal(shipment);
-    return DELIVERY_ACCEPTED;
+        note_refusal(upload);
+    return INGEST_ACCEPTED;
 }
 
-/* A profile is filed under its start, so that of a long run is brought within the server's reach.
- */
-static void choose_times(struct shipment *shipment)
+/* The server goes by a profile's start, so a long run's is moved into its ingestion window. */
+static void choose_times(struct upload *upload)
 {
-    const struct batch *batch = shipment->batch;
-    double now = (double)g_get_real_time() / G_USEC_PER_SEC,
-           oldest = now - PYROSCOPE_OLDEST_SECONDS;
+    const struct batch *batch = upload->batch;
+    double now = clock_unix_seconds(), oldest = now - PYROSCOPE_OLDEST_SECONDS;
     double duration = fmax(batch->until - batch->from, 0);
-    double until = shipment->pyroscope->as_now || isnan(batch->from) ? now : batch->from + duration;
-    shipment->parcel.from = fmin(fmax(until - duration, oldest + CLOCK_MARGIN_SECONDS), until);
+    double until = upload->pyroscope->as_now || isnan(batch->from) ? now : batch->from + duration;
+    upload->from = fmin(fmax(until - duration, oldest + CLOCK_MARGIN_SECONDS), until);
     if (until < oldest)
-        shipment->parcel.from = until - duration;
-    shipment->parcel.until = until;
-    shipment->is_untimely = until < oldest || until > now + NEWEST_SECONDS;
+        upload->from = until - duration;
+    upload->until = until;
+    upload->is_out_of_window = until < oldest || until > now + NEWEST_SECONDS;
 }
 
-static double *starts_of(struct pyroscope *pyroscope, const char *series)
+void pyroscope_init(struct pyroscope *pyroscope)
 {
-    if (!pyroscope->starts)
-        pyroscope->starts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    if (!g_hash_table_contains(pyroscope->starts, series))
-        g_hash_table_insert(pyroscope->starts, (void *)series, g_new0(double, STATE_COUNT));
-    return g_hash_table_lookup(pyroscope->starts, series);
+    *pyroscope = (struct pyroscope){.warnings = warnings_create(), .starts = map_create()};
 }
 
 void pyroscope_deinit(struct pyroscope *pyroscope)
 {
-    courier_deinit(&pyroscope->courier);
-    g_clear_pointer(&pyroscope->starts, g_hash_table_unref);
+    ingest_client_deinit(&pyroscope->client);
+    g_ptr_array_unref(pyroscope->warnings);
+    g_hash_table_unref(pyroscope->starts);
 }
 
-enum delivery_result pyroscope_send(struct pyroscope *pyroscope, const GPtrArray *batches)
+enum ingest_result pyroscope_send(struct pyroscope *pyroscope, const GPtrArray *batches)
 {
     FOR_EACH (struct batch, batch, batches) {
         const char *service = pyroscope->service ?: batch->program ?: "unknown";
-        struct shipment shipment = {
+        struct upload upload = {
             .pyroscope = pyroscope,
             .batch = batch,
-            .parcel.series = series_name(service, labels_merge(batch->labels, pyroscope->labels),
-                                         pyroscope->warnings),
+            .series = series_name(service, labels_merge(batch->labels, pyroscope->labels),
+                                  pyroscope->warnings),
         };
-        shipment.last_start = &starts_of(pyroscope, shipment.parcel.series)[batch->state];
-        choose_times(&shipment);
-        enum delivery_result result = send_part(
-            &shipment, (struct increment *)batch->increments->data, batch->increments->len, 0);
-        if (result != DELIVERY_ACCEPTED)
+        double *starts = map_slot(pyroscope->starts, upload.series, sizeof(double[STATE_COUNT]));
+        upload.last_start = &starts[batch->state];
+        choose_times(&upload);
+        enum ingest_result result = send_part(&upload, (struct increment *)batch->increments->data,
+                                              batch->increments->len, 0);
+        if (result != INGEST_ACCEPTED)
             return result;
     }
-    return DELIVERY_ACCEPTED;
+    return INGEST_ACCEPTED;
 }

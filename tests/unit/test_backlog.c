@@ -5,7 +5,7 @@
 #include "push/series_name.h"
 
 /* The seconds that are new when a run has got so far, with `parse` split over two threads. */
-static double collect(struct backlog *backlog, double parse_seconds, bool settle)
+static double collect(GHashTable *backlog, double parse_seconds, bool acknowledge)
 {
     g_autoptr(Profile) profile = profile_create("live");
     struct run *run = made_up_run(profile, parse_seconds);
@@ -17,29 +17,29 @@ static double collect(struct backlog *backlog, double parse_seconds, bool settle
     const struct batch *batch = batches->pdata[0];
     const struct increment *increment = (struct increment *)batch->increments->data;
     assert_true(batches->len == 1 && batch->increments->len == 1);
-    if (settle)
-        backlog_settle(increment, 1);
+    if (acknowledge)
+        backlog_acknowledge(increment, 1);
     return increment->weight / 1e9;
 }
 
 TEST(only_growth_is_sent)
 {
-    g_autoptr(Backlog) backlog = backlog_create();
+    g_autoptr(GHashTable) backlog = backlog_create();
     assert_near(collect(backlog, 2, true), 2, 0);
     assert_near(collect(backlog, 2, true), 0, 0);
     assert_near(collect(backlog, 5, true), 3, 0);
 }
 
-TEST(what_was_not_settled_comes_again)
+TEST(what_was_not_acknowledged_comes_again)
 {
-    g_autoptr(Backlog) backlog = backlog_create();
+    g_autoptr(GHashTable) backlog = backlog_create();
     assert_near(collect(backlog, 2, false), 2, 0);
     assert_near(collect(backlog, 3, true), 3, 0);
 }
 
 TEST(an_estimate_that_dips_is_not_sent_twice)
 {
-    g_autoptr(Backlog) backlog = backlog_create();
+    g_autoptr(GHashTable) backlog = backlog_create();
     assert_near(collect(backlog, 4, true), 4, 0);
     assert_near(collect(backlog, 3, true), 0, 0);
     assert_near(collect(backlog, 5, true), 1, 0);
@@ -60,7 +60,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_growth_is_sent),
-        cmocka_unit_test(what_was_not_settled_comes_again),
+        cmocka_unit_test(what_was_not_acknowledged_comes_again),
         cmocka_unit_test(an_estimate_that_dips_is_not_sent_twice),
         cmocka_unit_test(a_series_name_holds_nothing_that_the_server_refuses),
     };

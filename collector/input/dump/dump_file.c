@@ -174,20 +174,15 @@ static bool is_mapped_by_a_process(const char *path)
 }
 
 /* The agent holds a lock on the file for as long as it has it mapped, where it can. */
-static bool is_live(int fd, const char *path, const struct dump_header *header)
-{
-    if (header->status != DUMP_RUNNING)
-        return false;
-    return header->flags & DUMP_NOT_LOCKED
-               ? is_mapped_by_a_process(path)
-               : flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-}
-
 bool dump_file_is_live(const char *path)
 {
     struct dump_header header;
     AUTO_CLOSE int fd = regular_file_open(path, &(struct stat){0});
-    return read_header(fd, path, &header, NULL) == DUMP_FAULT_NONE && is_live(fd, path, &header);
+    if (read_header(fd, path, &header, NULL) != DUMP_FAULT_NONE || header.status != DUMP_RUNNING)
+        return false;
+    return header.flags & DUMP_NOT_LOCKED
+               ? is_mapped_by_a_process(path)
+               : flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
 struct dump_file *dump_file_load(const char *path, GError **error)
@@ -197,11 +192,14 @@ struct dump_file *dump_file_load(const char *path, GError **error)
     file->raw_path = name_intern_raw(path);
     file->refs = g_array_new(false, false, sizeof(dump_ref));
     file->copies = map_create();
+    /* Asked first, so that a process which exits meanwhile is not taken for killed. */
+    bool was_live = dump_file_is_live(path);
     AUTO_CLOSE int fd = regular_file_open(path, &(struct stat){0});
     if (read_header(fd, path, &file->header, error) != DUMP_FAULT_NONE)
         return NULL;
     read_words(file, fd);
-    file->read_at_ns = is_live(fd, path, &file->header) ? NANOSECONDS(clock_seconds()) : 0;
+    file->read_at_ns =
+        was_live && file->header.status == DUMP_RUNNING ? NANOSECONDS(clock_seconds()) : 0;
     index_all(file);
     return g_steal_pointer(&file);
 }
