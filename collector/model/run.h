@@ -19,6 +19,7 @@ struct process {
     const char *build_id;
     const char *live_dump; /* its dump's path, if it was running when that was read */
     bool complete;         /* it reached its exit or exec */
+    bool is_forked;        /* set by classify/: a copy of its parent, as a server's worker is */
 };
 
 /* A pool is the threads that do one job. This tells it from one run, and one build, to the next. */
