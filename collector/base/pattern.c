@@ -59,6 +59,11 @@ bool pattern_matches(struct pattern *pattern, const char *name)
     return match;
 }
 
+void pattern_add_name(struct pattern *pattern, const char *name)
+{
+    g_hash_table_insert(pattern->answers, (void *)name, (void *)name);
+}
+
 const char *pattern_text(const struct pattern *pattern)
 {
     return pattern->text;

@@ -13,4 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_destroy)
 /* `name` is a name (base/name.h), or NULL, which never matches. Answers are remembered. */
 bool pattern_matches(struct pattern *pattern, const char *name);
 
+/* Makes that name match too. */
+void pattern_add_name(struct pattern *pattern, const char *name);
+
 const char *pattern_text(const struct pattern *pattern);

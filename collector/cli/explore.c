@@ -6,6 +6,7 @@
 #include "input/source_text.h"
 #include "render/json/results.h"
 #include "render/terminal.h"
+#include "symbols/printed_name.h"
 
 #include <string.h>
 
@@ -107,6 +108,12 @@ int explore(const struct arguments *arguments, enum breakdown_detail detail, GEr
         return EXIT_BAD_INPUT;
 
     g_autoptr(Breakdown) breakdown = breakdown_create(sides.a, sides.b, &options);
+    if (pattern && !breakdown->functions->len) {
+        /* It may be no expression, but a name as a debugger prints it. */
+        pattern_add_name(pattern, printed_name_parse(pattern_text(pattern)).name);
+        breakdown_destroy(breakdown);
+        breakdown = breakdown_create(sides.a, sides.b, &options);
+    }
     if (pattern && !breakdown->functions->len) {
         fail_no_match(&sides, pattern, error);
         return EXIT_BAD_INPUT;

@@ -7,6 +7,7 @@
 #include "select/filter.h"
 #include "select/grouping.h"
 #include "select/range.h"
+#include "symbols/printed_name.h"
 
 #include <string.h>
 
@@ -69,6 +70,8 @@ static bool parse_patterns(GPtrArray *patterns, const GPtrArray *texts, GError *
         struct pattern *pattern = pattern_create(text, error);
         if (!pattern)
             return false;
+        if (strchr(text, '<')) /* a template's instance, as a debugger prints it */
+            pattern_add_name(pattern, printed_name_parse(text).name);
         g_ptr_array_add(patterns, pattern);
     }
     return true;
@@ -149,14 +152,15 @@ static void warn_of_filters(struct profile *profile, const struct arguments *arg
 }
 
 static struct profile *read_side(struct request *request, const struct arguments *arguments,
-                                 const char *path, enum input_side side, bool with_events,
-                                 GError **error)
+                                 const char *path, enum input_side side, enum input_use use,
+                                 bool with_events, GError **error)
 {
     if (!request_parse(request, arguments, side, error))
         return NULL;
     struct input_options options = {
         .with_events = with_events || request->range.text || arguments_has(arguments, "html"),
         .merge = arguments_has(arguments, "merge"),
+        .keeps_spelling = use == INPUT_TO_EXPORT && side == INPUT_ONLY,
         .where = &request->filter.where,
         .column = arguments_value(arguments, "column"),
         .side = side_names[side],
@@ -184,7 +188,8 @@ struct profile *inputs_load(const struct arguments *arguments, const char *path,
                             enum input_side side, bool with_events, GError **error)
 {
     g_auto(Request) request;
-    g_autoptr(Profile) profile = read_side(&request, arguments, path, side, with_events, error);
+    g_autoptr(Profile) profile =
+        read_side(&request, arguments, path, side, INPUT_TO_SHOW, with_events, error);
     if (!profile)
         return NULL;
     classify(profile, NULL);
@@ -199,8 +204,8 @@ bool inputs_load_paths(struct sides *sides, const struct arguments *arguments, c
     g_auto(Request) before;
     g_auto(Request) after = {0};
     if (!(sides->a =
-              read_side(&before, arguments, a, b ? INPUT_BEFORE : INPUT_ONLY, false, error)) ||
-        (b && !(sides->b = read_side(&after, arguments, b, INPUT_AFTER, false, error))))
+              read_side(&before, arguments, a, b ? INPUT_BEFORE : INPUT_ONLY, use, false, error)) ||
+        (b && !(sides->b = read_side(&after, arguments, b, INPUT_AFTER, use, false, error))))
         return false;
     classify(sides->a, sides->b);
     return select_from(sides->a, &before, arguments, use, error) &&

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "base/name.h"
 #include "pprof/conventions.h"
+#include "symbols/runtime.h"
 
 #include <math.h>
 #include <string.h>
@@ -124,12 +125,33 @@ static void add_provenance(struct encoder *encoder, const struct profile *profil
         encoder_add_comment(encoder, warning->message);
 }
 
+/* A frame in the run's program. Another tool's file does not name that, so any executable does. */
+static struct frame find_program(const struct run *run)
+{
+    struct frame program = {.module = run_fact(run, "program"),
+                            .build_id = run_fact(run, "build_id")};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct site, site, run->sites)
+        for (const struct stack *at = site->stack; at; at = at->caller) {
+            const char *path = at->frame->module;
+            if (!path || !g_hash_table_add(seen, (void *)path))
+                continue;
+            g_autofree char *name = g_path_get_basename(path);
+            if (program.module ? strcmp(name, program.module) == 0
+                               : *name != '[' && strcmp(name, module_short_name(path)) == 0)
+                return *at->frame;
+        }
+    return program;
+}
+
 GBytes *pprof_export(const struct profile *profile)
 {
     const struct run *first = profile->runs->pdata[0];
     struct columns columns = choose_columns(profile);
     g_autoptr(Encoder) encoder = encoder_create();
     add_provenance(encoder, profile);
+    struct frame program = find_program(first);
+    encoder_set_program(encoder, &program);
     if (columns.samples)
         encoder_add_column(encoder, PPROF_SAMPLES_COLUMN, "count");
     if (columns.calls)

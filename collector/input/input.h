@@ -6,8 +6,9 @@
 #include "model/profile.h"
 
 struct input_options {
-    bool with_events; /* read the ring too: for timelines, ranges and phases */
-    bool merge;       /* pool runs even if their builds, commands or settings differ */
+    bool with_events;    /* read the ring too: for timelines, ranges and phases */
+    bool merge;          /* pool runs even if their builds, commands or settings differ */
+    bool keeps_spelling; /* of a folded file's names: it is only being converted */
     const struct label_query *where; /* chooses among runs, before they are pooled; or NULL */
 
     /* Each may be NULL. */

@@ -8,7 +8,11 @@
 
 /* Frames that stand for time without a call path, or for a missing part of one. */
 #define MARKER_AGENT "[shiftprof]"
+#define MARKER_JIT "[jit]"
 #define MARKER_UNSAMPLED "[unsampled]"
+
+/* Stands between the names of functions that the linker folded into one. */
+#define FUNCTION_OR " or "
 
 enum frame_kind {
     FRAME_FUNCTION,

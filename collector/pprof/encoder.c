@@ -191,6 +191,11 @@ static uint64_t mapping_id(struct encoder *encoder, const struct frame *frame)
     return mapping->id;
 }
 
+void encoder_set_program(struct encoder *encoder, const struct frame *frame)
+{
+    mapping_id(encoder, frame);
+}
+
 static uint64_t function_id(struct encoder *encoder, const struct frame *frame)
 {
     const void *key =

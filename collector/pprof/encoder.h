@@ -13,6 +13,10 @@ void encoder_add_column(struct encoder *encoder, const char *type, const char *u
 void encoder_add_comment(struct encoder *encoder, const char *comment);
 void encoder_set_period(struct encoder *encoder, const char *type, const char *unit, double period);
 
+/* Makes the frame's module the first mapping, which stands for the program. Call it before any
+ * sample is added. */
+void encoder_set_program(struct encoder *encoder, const struct frame *frame);
+
 /* In seconds. Either may be NAN. */
 void encoder_set_time(struct encoder *encoder, double started, double duration);
 

@@ -6,6 +6,7 @@
 #include "base/tally.h"
 #include "classify/activity.h"
 #include "classify/blame.h"
+#include "symbols/printed_name.h"
 
 #include <string.h>
 
@@ -73,15 +74,26 @@ static void explain_unknown(const struct profile *profile, const char *text, GPt
              profile->source, text, profile->source);
 }
 
+/* Whether `name` is one of the function's names, or that without its outer scopes. */
+static bool goes_by(const char *function, const char *name)
+{
+    g_autofree char *tail = g_strconcat("::", name, NULL);
+    g_auto(GStrv) names = g_strsplit(function, FUNCTION_OR, -1);
+    for (char **one = names; *one; one++)
+        if (strcmp(*one, name) == 0 || g_str_has_suffix(*one, tail))
+            return true;
+    return false;
+}
+
 const char *targets_resolve(const struct profile *profile, const char *text, GError **error)
 {
     g_autoptr(GPtrArray) functions = all_functions(profile);
-    g_autofree char *tail = g_strconcat("::", text, NULL);
+    const char *name = printed_name_parse(text).name;
     g_autoptr(GPtrArray) matches = g_ptr_array_new();
     FOR_EACH (const char, function, functions) {
-        if (strcmp(function, text) == 0)
+        if (strcmp(function, text) == 0 || function == name)
             return function;
-        if (g_str_has_suffix(function, tail))
+        if (goes_by(function, name))
             g_ptr_array_add(matches, (void *)function);
     }
     if (matches->len == 1)

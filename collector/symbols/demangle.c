@@ -133,7 +133,7 @@ const char *demangle_simplify(const char *text)
 }
 
 /* Drops generic arguments, but keeps "<Type as Trait>::method" and "<impl Trait for Type>". */
-static const char *simplify_rust(const char *text)
+const char *demangle_simplify_rust(const char *text)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     for (const char *at = text; *at;) {
@@ -206,7 +206,7 @@ struct demangled demangle(const char *symbol)
         cut_suffixes(bare);
     g_autoptr(GString) text = g_string_new(NULL);
     if (run_demangler(rust_demangle_callback, bare, text))
-        return (struct demangled){simplify_rust(text->str), .is_rust = true};
+        return (struct demangled){demangle_simplify_rust(text->str), .is_rust = true};
     if (run_demangler(cplus_demangle_v3_callback, bare, text))
         return (struct demangled){demangle_simplify(text->str),
                                   .lambda = find_wrapped_lambda(text->str)};

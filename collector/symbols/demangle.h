@@ -13,5 +13,6 @@ struct demangled {
 
 struct demangled demangle(const char *symbol);
 
-/* The same for a C++ name that is already readable, as DWARF has them. */
+/* The same for a C++ or a Rust name that is already readable, as DWARF has them. */
 const char *demangle_simplify(const char *text);
+const char *demangle_simplify_rust(const char *text);

@@ -1,10 +1,9 @@
 #include "symbols/perf_map.h"
 
-#include "base/name.h"
+#include "symbols/printed_name.h"
 #include "symbols/range_index.h"
 #include "symbols/regular_file.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -61,42 +60,11 @@ void perf_map_destroy(struct perf_map *map)
     g_free(map);
 }
 
-static const char *fetch_name(const GMatchInfo *match, const char *group)
-{
-    g_autofree char *text = g_match_info_fetch_named(match, group);
-    return text && *text ? name_intern(text) : NULL;
-}
-
-/* Takes the function out of what V8, CPython and HotSpot write. A function has an entry for each
- * tier that compiled it, and these must come to one name. */
-static struct answer_item parse_name(const char *name)
-{
-    static GRegex *forms;
-    if (!forms)
-        forms =
-            g_regex_new("^(?:(?:JS|LazyCompile|Function|Script|Eval|InterpretedFunction):[~^+*]?'?"
-                        "(?<function>.*?) (?<file>\\S+?):(?<line>\\d+)(?::\\d+)?"
-                        "|py::(?<function>[^:]+):(?<file>.+)"
-                        "|\\S+ (?<function>[^\\s(]+\\.[^\\s(]+)\\(.*\\))$",
-                        G_REGEX_DUPNAMES, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(forms, name, 0, &match))
-        return (struct answer_item){.name = name};
-    const char *function = fetch_name(match, "function"), *line = fetch_name(match, "line");
-    struct answer_item item = {.name = function, .file = fetch_name(match, "file")};
-    item.line = line ? (unsigned)strtoul(line, NULL, 10) : 0;
-    if (!function) {
-        g_autofree char *file_name = g_path_get_basename(item.file);
-        item.name = name_printf("{anonymous@%s:%u}", file_name, item.line);
-    }
-    return item;
-}
-
 void perf_map_find(struct perf_map *map, uint64_t address, GArray *items)
 {
     const struct range *range = range_index_find(map->index, address);
     if (!range)
         return;
-    struct answer_item item = parse_name(name_intern(range->value));
+    struct answer_item item = printed_name_parse(range->value);
     g_array_append_val(items, item);
 }

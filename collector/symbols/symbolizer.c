@@ -272,6 +272,6 @@ const struct stack *symbolizer_push_generated(struct symbolizer *symbolizer, int
         code = answers_add(symbolizer->answers, &query, items);
     }
     if (!code->count)
-        return stack_push_name(caller, "[jit]", false);
+        return stack_push_name(caller, MARKER_JIT, false);
     return push_item(caller, (struct frame){0}, &code->items[0]);
 }

@@ -120,7 +120,7 @@ sample() {
         1250 '_ZN2db3putEi.isra.0+0x8 (/opt/a.out)' 7f00 '[unknown] (/lib/libz.so.1)' 1300 'main (/opt/a.out)'
     echo
 }
-CHAIN='main;[libz];db::put;Map<int, (X)1>::at(int) const'
+CHAIN='main;[libz];db::put;Map::at'
 
 @test "perf script: every column is optional" {
     while IFS='|' read -r header expected; do
@@ -133,6 +133,11 @@ app    13 5.000001: cpu-clock: |app 2
 app    13 5.000001:        900 |app 1800
 app    13     250000 task-clock: |app 500
 app    13 cycles: |app 2
+#1 worker    13 5.000001: cpu-clock: |#1 worker 2
+# pool    13 cycles: |# pool 2
+gc 1.5: old    13 5.000001: cpu-clock: |gc 1.5: old 2
+io 1 of: 4    13 cycles: |io 1 of: 4 2
+Warning: x    13 5.000001: cycles: |Warning: x 2
 app    13 |app 2
     250000 cpu-clock: |[no thread] 500
 |[no thread] 2
@@ -169,6 +174,40 @@ EOF
     refused script "It has: page-faults, cpu-clock" --column cycles
     { sample 'app 13 5.1: 7 cycles: ' && sample 'app 13 5.2: cycles: '; } >mixed
     refused mixed "line 7: this sample has no period"
+}
+
+@test "perf script: one event on two kinds of core is read whole" {
+    for cores in 'cpu_atom cpu_core' 'armv8_cortex_a55 armv8_cortex_a76'; do
+        { sample "app 13 5.1: 7 ${cores% *}/cycles/P: " && sample "app 13 5.2: 20 ${cores#* }/cycles/P: "; } >script
+        run -0 shiftprof export script
+        [[ $output == "$CHAIN 27" ]]
+        reads_as script "$CHAIN 27" --column cycles
+        reads_as script "$CHAIN 20" --column "${cores#* }/cycles/P"
+    done
+}
+
+@test "perf script: without times, frames still need no indentation" {
+    { sample 'app 13 cycles: ' && sample 'app 13 cycles: '; } | sed 's/^\s*//' >script
+    reads_as script "$CHAIN 2"
+}
+
+@test "what differs between builds or runs is no part of an imported name" {
+    for n in 1 2; do
+        printf '%s 500\n' "main (app.py:$n);parse (app.py:1$n)" "Cache<$n>::put(int)" \
+            "app::run::h000000000000000$n" "P\$\$Lambda\$$n/0x0000000$n.run_[j]" >"folded$n"
+        printf 'node 1 5.1: 1 cycles:\n\t 1%s\n\t 2%s\n' "$n [unknown] (/tmp/perf-$n.map)" \
+            "$n JS:*parse /app.js:$n:1 (/tmp/perf-$n.map)" >"script$n"
+    done
+    # shellcheck disable=SC2016 # Java's dollars
+    diff <(shiftprof export folded1 folded2) <(printf '%s 500 500\n' Cache::put 'P$$Lambda.run' app::run 'main;parse')
+    [[ $(shiftprof export script1 script2) == 'parse;[jit] 1 1' ]]
+    shiftprof list --json parse folded2 | holds '.functions[0].lines[0] | .file == "app.py" and .line == 12'
+}
+
+@test "a function can be asked for as a debugger prints it" {
+    printf 'main;Codec::decode 3\nmain;other 1\n' >stacks
+    shiftprof peek --json 'Codec<int>::decode(char*)' stacks | holds '[.functions[].function] == ["Codec::decode"]'
+    reads_as stacks 'main;Codec::decode 3' --focus 'Codec<int>::decode'
 }
 
 @test "perf script: source lines and inlined frames are kept" {

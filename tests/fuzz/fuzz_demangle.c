@@ -1,5 +1,6 @@
 /* Takes any text as a symbol, and as a name that is already demangled. */
 #include "symbols/demangle.h"
+#include "symbols/printed_name.h"
 #include "symbols/runtime.h"
 
 #include <glib.h>
@@ -14,5 +15,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true(g_utf8_validate(function.name, -1, NULL));
     runtime_has_function(function.name, function.is_rust);
     demangle_simplify(symbol);
+    printed_name_parse(symbol);
     return 0;
 }

@@ -6,6 +6,7 @@
 #include "input/import/bounds.h"
 #include "input/import/content.h"
 #include "input/import/import.h"
+#include "input/import/pprof_message.h"
 
 static struct profile *import(GBytes *file, const char *column, GError **error)
 {
@@ -131,6 +132,51 @@ TEST(the_column_is_the_one_asked_for_or_the_default_or_the_last)
     assert_contains(error->message, "It has: a, b.");
 }
 
+static const char *leaf_of(GBytes *file)
+{
+    g_autoptr(Profile) profile = import(file, NULL, NULL);
+    g_bytes_unref(file);
+    return site_at(profile, 0)->stack->frame->function;
+}
+
+/* A sample in f, called by b, called by a. Strings 6 and 7 are expressions. */
+#define A_B_F                                                                                      \
+    COLUMNS STRINGS FUNCTION_99 LOCATION_7                                                         \
+        "\x2a\x04\x08\x01\x10\x01\x22\x06\x08\x01\x22\x02\x08\x01"                                 \
+        "\x2a\x04\x08\x02\x10\x03\x22\x06\x08\x02\x22\x02\x08\x02"                                 \
+        "\x12\x09\x0a\x03\x07\x02\x01\x12\x02\x01\x0a\x32\x04[bf]\x32\x01("
+
+TEST(dropped_frames_go_with_their_callees_unless_kept_or_at_the_root)
+{
+    assert_string_equal(leaf_of(BYTES(A_B_F)), "f");
+    assert_string_equal(leaf_of(BYTES(A_B_F "\x38\x03")), "a");
+    assert_string_equal(leaf_of(BYTES(A_B_F "\x38\x06\x40\x03")), "b");
+    assert_string_equal(leaf_of(BYTES(A_B_F "\x38\x01")), "f");
+    assert_string_equal(leaf_of(BYTES(A_B_F "\x38\x07")), "f");
+}
+
+static const char *first_mapping(const struct profile *profile)
+{
+    g_autoptr(GBytes) file = pprof_export(profile), content = content_decode(file, "file", NULL);
+    g_auto(PprofMessage) message;
+    assert_true(pprof_message_init(&message, content, "file", NULL));
+    return pprof_message_name(&message, message.profile->mappings[0]->path);
+}
+
+TEST(the_first_mapping_is_the_program)
+{
+    g_autoptr(Profile) profile = profile_create("app");
+    struct run *run = made_up_run(profile, 1);
+    struct frame in_library = {name_intern("deflate"), .module = name_intern("/lib/libz.so.1")};
+    made_up_site(run, NULL, STATE_CPU, "main", 1)->stack =
+        stack_push(push(NULL, "main", 1, 1, false), frame_intern(&in_library));
+    assert_string_equal(first_mapping(profile), "/bin/app");
+    run_set_fact(run, "program", "app");
+    assert_string_equal(first_mapping(profile), "/bin/app");
+    run_set_fact(run, "program", "unsampled");
+    assert_string_equal(first_mapping(profile), "unsampled");
+}
+
 static void assert_refused(GBytes *file, const char *cause)
 {
     g_autoptr(GError) error = NULL;
@@ -170,6 +216,8 @@ int main(void)
         cmocka_unit_test(weights_are_means_and_samples_are_totals),
         cmocka_unit_test(counts_are_not_made_up),
         cmocka_unit_test(the_column_is_the_one_asked_for_or_the_default_or_the_last),
+        cmocka_unit_test(dropped_frames_go_with_their_callees_unless_kept_or_at_the_root),
+        cmocka_unit_test(the_first_mapping_is_the_program),
         cmocka_unit_test(a_broken_rule_is_named),
         cmocka_unit_test(a_stack_past_the_limit_is_refused),
     };

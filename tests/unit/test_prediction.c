@@ -327,6 +327,9 @@ TEST(a_function_is_found_without_its_namespace_unless_that_is_ambiguous)
     made_up_site(run, NULL, STATE_CPU, "db::Table::Get;db::Cache::Get;db::Lookup", 1);
     assert_string_equal(targets_resolve(profile, "Lookup", NULL), "db::Lookup");
     assert_string_equal(targets_resolve(profile, "Cache::Get", NULL), "db::Cache::Get");
+    assert_string_equal(targets_resolve(profile, "Cache<int>::Get(int)", NULL), "db::Cache::Get");
+    made_up_site(run, NULL, STATE_CPU, "audit or invoice", 1);
+    assert_string_equal(targets_resolve(profile, "audit", NULL), "audit or invoice");
     g_autoptr(GError) error = NULL;
     assert_null(targets_resolve(profile, "Get", &error));
     assert_contains(error->message, "could be 'db::Cache::Get' or 'db::Table::Get'");

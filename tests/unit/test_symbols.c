@@ -2,6 +2,7 @@
 
 #include "base/name.h"
 #include "symbols/demangle.h"
+#include "symbols/printed_name.h"
 #include "symbols/range_index.h"
 #include "symbols/runtime.h"
 #include "symbols/seal_format.h"
@@ -38,6 +39,44 @@ TEST(symbols_lose_all_that_changes_between_builds)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_string_equal(demangle(cases[i][0]).name, cases[i][1]);
+}
+
+TEST(printed_names_become_those_of_a_recording)
+{
+    static const char *const cases[][2] = {
+        {"Codec<int>::decode", "Codec::decode"},
+        {"Codec<int>::decode(char const*) const [clone .isra.0] [clone .cold]", "Codec::decode"},
+        {"unsigned long ns::sum<int>(int)", "ns::sum"},
+        {"std::vector<int> const& pick<int>(int)", "pick"},
+        {"bool A::operator< <int>(int)", "A::operator<"},
+        {"A::operator bool<int>()", "A::operator bool"},
+        {"operator new(unsigned long)", "operator new"},
+        {"(anonymous namespace)::scan()", "scan"},
+        {"serve(int)::{lambda(int)#2}::operator()(int) const", "serve::{lambda#2}"},
+        {"_ZN2db3putEi", "db::put"},
+        {"parse.part.0", "parse"},
+        {"app::Tree<T>::grow::h0123456789abcdef", "app::Tree::grow"},
+        {"app[1a2b3c4d5e6f]::sort::<u8>", "app::sort"},
+        {"<app::Row<T> as app::Encode>::put", "<app::Row as app::Encode>::put"},
+        {"long P$$Lambda$14/0x00007f3c4c000a08.apply(long)", "P$$Lambda.apply"},
+        {"P$$Lambda.0x00007f3c4c000a08.apply_[j]", "P$$Lambda.apply"},
+        {"a/P$$Lambda$3/1831932724.run", "a/P$$Lambda.run"},
+        {"jdk.proxy1.$Proxy12.get", "jdk.proxy1.$Proxy.get"},
+        {"parse (app.py:12)", "parse"},
+        {"py::Job.run:/srv/job.py", "Job.run"},
+        {"py::detail::cast(int)", "py::detail::cast"},
+        {"JS:*parse /srv/app.js:12:3", "parse"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        assert_string_equal(printed_name_parse(cases[i][0]).name, cases[i][1]);
+        assert_string_equal(printed_name_parse(cases[i][1]).name, cases[i][1]);
+    }
+    static const char *const kept[] = {
+        "net/http.(*Server).Serve", "main.run.func1.2", "<module>", "StubRoutines (1)",
+        "liblzma+0x1a2b0",          "RegExp:a(b|c)",    "worker 1", "#<Class:B>",
+        "operator.itemgetter(1)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+        assert_string_equal(printed_name_parse(kept[i]).name, kept[i]);
 }
 
 TEST(a_symbol_that_expands_without_end_stays_mangled)
@@ -156,6 +195,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(symbols_lose_all_that_changes_between_builds),
+        cmocka_unit_test(printed_names_become_those_of_a_recording),
         cmocka_unit_test(a_symbol_that_expands_without_end_stays_mangled),
         cmocka_unit_test(the_runtime_is_told_from_what_only_resembles_it),
         cmocka_unit_test(a_range_is_found_behind_those_nested_in_it),

@@ -5,7 +5,7 @@
 #include "base/name.h"
 #include "input/import/bounds.h"
 #include "model/site_set.h"
-#include "symbols/demangle.h"
+#include "symbols/printed_name.h"
 #include "symbols/runtime.h"
 
 #include <math.h>
@@ -113,19 +113,6 @@ static const char *name_for_address(const struct frame *frame)
                        frame->address);
 }
 
-/* Other names are left as they are: in Go's or a script's, dots and digits mean something. */
-static bool is_linker_symbol(const char *symbol)
-{
-    static const char *const marks[] = {"@@",    ".isra.", ".constprop.", ".part.",
-                                        ".cold", ".llvm.", ".lto_priv."};
-    if (strpbrk(symbol, " /("))
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        if (strstr(symbol, marks[i]))
-            return true;
-    return g_str_has_prefix(symbol, "_Z") || g_str_has_prefix(symbol, "_R");
-}
-
 static bool is_go_runtime(const char *function)
 {
     return g_str_has_prefix(function, "runtime.") || g_str_has_prefix(function, "sync.") ||
@@ -138,10 +125,11 @@ static const struct frame *function_of(struct builder *builder, const char *symb
     const struct frame *function = g_hash_table_lookup(builder->functions, symbol);
     if (function)
         return function;
-    struct demangled plain =
-        is_linker_symbol(symbol) ? demangle(symbol) : (struct demangled){.name = symbol};
-    bool runtime = runtime_has_function(plain.name, plain.is_rust) || is_go_runtime(plain.name);
-    function = frame_intern(&(struct frame){.function = plain.name, .runtime = runtime});
+    struct answer_item plain = printed_name_parse(symbol);
+    function = frame_intern(&(struct frame){.function = plain.name,
+                                            .file = plain.file,
+                                            .line = plain.line,
+                                            .runtime = plain.runtime || is_go_runtime(plain.name)});
     g_hash_table_insert(builder->functions, (void *)symbol, (void *)function);
     return function;
 }
@@ -151,6 +139,10 @@ const struct frame *builder_frame(struct builder *builder, struct frame frame)
     const struct frame *function = function_of(builder, frame.function ?: name_for_address(&frame));
     const char *module = frame.module;
     frame.function = function->function;
+    if (!frame.file && function->file) {
+        frame.file = function->file;
+        frame.line = function->line;
+    }
     frame.runtime = function->runtime || (frame.file && runtime_has_source_file(frame.file)) ||
                     (module && (runtime_has_module(module) || g_str_has_prefix(module, "[kernel")));
     return frame_intern(&frame);

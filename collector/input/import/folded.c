@@ -4,6 +4,7 @@
 #include "base/name.h"
 #include "input/import/builder.h"
 #include "input/import/lines.h"
+#include "symbols/printed_name.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +25,7 @@ struct reader {
     struct lines *lines;
     enum column column;
     double scale; /* from the file's weights to the profile's unit */
-    bool weights_are_samples;
+    bool weights_are_samples, keeps_spelling;
     GHashTable *frames; /* by their text */
     size_t stacks;
     size_t two_number_lines, first_two_number_line;
@@ -114,7 +115,11 @@ static const struct frame *frame_named(struct reader *reader, const char *text)
 {
     const struct frame *frame = g_hash_table_lookup(reader->frames, text);
     if (!frame) {
-        frame = frame_intern(&(struct frame){.function = name_intern(text)});
+        struct answer_item item = reader->keeps_spelling
+                                      ? (struct answer_item){.name = name_intern(text)}
+                                      : printed_name_parse(text);
+        frame = frame_intern(
+            &(struct frame){.function = item.name, .file = item.file, .line = item.line});
         g_hash_table_insert(reader->frames, g_strdup(text), (void *)frame);
     }
     return frame;
@@ -215,7 +220,10 @@ struct profile *folded_import(GBytes *content, const char *path,
     g_auto(Lines) lines;
     lines_init(&lines, content, path);
     g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct reader reader = {.builder = &builder, .lines = &lines, .frames = frames};
+    struct reader reader = {.builder = &builder,
+                            .lines = &lines,
+                            .frames = frames,
+                            .keeps_spelling = options->keeps_spelling};
 
     choose_unit(&reader, options->unit);
     if (!choose_column(&reader, content, options, error))

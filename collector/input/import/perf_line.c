@@ -16,6 +16,7 @@ enum {
     PERIOD_WIDTH = 10,
 
     LONGEST_NUMBER = 20,
+    LONGEST_COMM = 15,
     MOST_HEADER_WORDS = 24, /* before the event: a thread's name has at most 16 bytes */
 };
 
@@ -132,8 +133,14 @@ static void parse_after_time(const char *rest, struct perf_header *header)
     parse_event_and_frame(rest, header);
 }
 
-/* Where the task and period end on a line without a time. A name may end in a colon too, so an
- * event that follows a number is preferred. */
+/* A thread's name may look like any column, so a word within its reach yields to a later one. */
+static bool may_be_in_comm(const struct word *words, size_t index)
+{
+    return end_of(words[index]) - words[0].start <= LONGEST_COMM;
+}
+
+/* Where the task and period end on a line without a time. An event that follows a number is
+ * preferred. */
 static size_t count_before_event(const struct word *words, size_t count)
 {
     size_t found = count;
@@ -141,10 +148,10 @@ static size_t count_before_event(const struct word *words, size_t count)
         bool follows_number = i && (is_ids(words[i - 1]) || is_cpu(words[i - 1]));
         if (is_address_column(words[i]) || g_str_has_prefix(words[i].start, "PERF_RECORD_"))
             return MIN(found, i);
-        if (is_event(words[i]) && follows_number)
-            return i;
-        if (is_event(words[i]))
-            found = MIN(found, i);
+        if (is_event(words[i]) && (follows_number || found == count))
+            found = i;
+        if (found == i && follows_number && !may_be_in_comm(words, i))
+            break;
     }
     return found;
 }
@@ -163,18 +170,22 @@ void perf_line_header(const char *line, struct perf_header *header)
 {
     *header = (struct perf_header){.time = NAN, .period = NAN};
     struct word words[MOST_HEADER_WORDS];
-    size_t count = 0;
+    size_t count = 0, time = MOST_HEADER_WORDS;
     for (struct word word = word_at(line); word.length && count < MOST_HEADER_WORDS;
          word = word_at(end_of(word))) {
-        if (is_time(word)) {
-            header->time = g_ascii_strtod(word.start, NULL);
-            parse_task(words, count, header);
-            parse_after_time(end_of(word), header);
-            return;
-        }
         words[count++] = word;
+        if (is_time(word))
+            time = count - 1;
+        if (time < count && !may_be_in_comm(words, time))
+            break;
     }
-    parse_without_time(words, count, header);
+    if (time >= count) {
+        parse_without_time(words, count, header);
+        return;
+    }
+    header->time = g_ascii_strtod(words[time].start, NULL);
+    parse_task(words, time, header);
+    parse_after_time(end_of(words[time]), header);
 }
 
 /* The parenthesis that opens the group which ends the text, if that can be a module: a symbol's

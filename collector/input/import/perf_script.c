@@ -54,6 +54,11 @@ static const struct frame *parse_frame(struct builder *builder, const char *text
         .address = parsed.address,
         .inlined = parsed.inlined,
     };
+    /* Generated code has no module: its map's name differs from run to run. */
+    if (frame.module && g_pattern_match_simple("*/perf-*.map", frame.module)) {
+        frame.module = NULL;
+        frame.function = frame.function ?: name_intern(MARKER_JIT);
+    }
     /* Unnamed code goes by its module: addresses differ from sample to sample and run to run. */
     if (!frame.function && strstr(text, "[unknown]")) {
         const char *module = module_short_name(frame.module ?: "[unknown]");
@@ -159,10 +164,12 @@ static bool open_sample(struct reader *reader, const struct perf_header *header,
 {
     if (!close_sample(reader, error))
         return false;
+    const char *event = name_of(header->event) ?: name_intern("");
     struct sample *sample = &reader->sample;
     *sample = (struct sample){
         .open = true,
-        .wanted = !header->is_record && strcmp(name_of(header->event) ?: "", reader->event) == 0,
+        .wanted = !header->is_record &&
+                  (event == reader->event || perf_survey_on_any_core(event) == reader->event),
         .time = header->time,
         .period = header->period,
         .frames = g_array_set_size(sample->frames, 0),

@@ -11,9 +11,14 @@ enum {
     MOST_EVENTS_LISTED = 16,
 };
 
+/* A thread's name can begin with '#' too. */
 bool perf_survey_is_comment(const char *line)
 {
-    return line[0] == '#';
+    if (line[0] != '#')
+        return false;
+    struct perf_header header;
+    perf_line_header(line, &header);
+    return isnan(header.time) && !(header.tid && header.event.length);
 }
 
 static bool ends_with_number(const char *line)
@@ -41,7 +46,8 @@ static void vote(struct votes *votes, const char *line)
         votes->folded += is_path || !votes->frames;
     } else {
         votes->events += header.event.length && *line != '\t';
-        votes->frames += header.frame || (g_ascii_isspace(*line) && perf_line_frame(line, &frame));
+        votes->frames += header.frame || (perf_line_frame(line, &frame) &&
+                                          (g_ascii_isspace(*line) || frame.module.length));
     }
 }
 
@@ -79,11 +85,22 @@ bool perf_survey_is_header(enum perf_anchor anchor, const char *line, struct per
     return true;
 }
 
+const char *perf_survey_on_any_core(const char *event)
+{
+    static const char *const cores[] = {"cpu_", "armv", "apple_"};
+    const char *slash = strchr(event, '/');
+    for (size_t i = 0; slash && i < G_N_ELEMENTS(cores); i++)
+        if (g_str_has_prefix(event, cores[i]))
+            return name_printf("cpu%s", slash);
+    return event;
+}
+
 /* "cpu-clock:pppH" and "cpu_core/cycles/P" without their modifiers. */
 static const char *plain_event(const char *event)
 {
+    event = perf_survey_on_any_core(event);
     const char *slash = strchr(event, '/'), *colon = strrchr(event, ':');
-    if (slash && slash[1] && g_str_has_prefix(event, "cpu") && !g_str_has_prefix(event, "cpu-"))
+    if (slash && slash[1] && g_str_has_prefix(event, "cpu/"))
         return name_intern_length(slash + 1, strcspn(slash + 1, "/,:"));
     if (slash)
         return name_intern_length(event, slash - event);
@@ -120,6 +137,8 @@ static int rank_event(const char *event, const char *wanted)
 
 static void note_event(struct events *events, const char *event, const char *wanted, size_t line)
 {
+    if (g_strcmp0(event, wanted) != 0)
+        event = perf_survey_on_any_core(event);
     if (g_ptr_array_find(events->names, event, NULL))
         return;
     if (events->names->len == 1)

@@ -29,5 +29,8 @@ bool perf_survey_is_comment(const char *line);
 bool perf_survey_event(struct lines *lines, enum perf_anchor anchor, const char *wanted,
                        const char **event, GPtrArray *warnings, GError **error);
 
+/* A processor with two kinds of core has an event for each. This is the name for both. */
+const char *perf_survey_on_any_core(const char *event);
+
 /* What one period of the event is: "nanoseconds", "cycles", "page-faults"... */
 const char *perf_survey_unit(const char *event);

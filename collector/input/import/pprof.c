@@ -20,6 +20,8 @@ struct reader {
     long weights, samples, calls; /* columns */
     double scale;                 /* from the weights' unit to the profile's */
     enum state state;
+    GRegex *drop, *keep; /* either may be NULL */
+    GHashTable *dropped; /* a set of frames */
     size_t label_bytes;
     unsigned unnamed_locations;
 };
@@ -135,6 +137,29 @@ static void describe_line(const struct reader *reader, const Pprof__Line *line, 
     }
 }
 
+static GRegex *compile_filter(const struct reader *reader, int64_t index)
+{
+    if (!*text_at(reader, index))
+        return NULL;
+    /* The expression is the file's, so its backtracking is bounded. */
+    g_autofree char *whole =
+        g_strdup_printf("(*LIMIT_MATCH=10000)^(?:%s)$", text_at(reader, index));
+    GRegex *regex = g_regex_new(whole, 0, 0, NULL);
+    if (!regex)
+        warnings_add(
+            reader->builder->profile->warnings, WARNING_SKIPPED,
+            "%s chooses frames by '%.40s', which is not a regular expression and is ignored.",
+            reader->builder->profile->source, text_at(reader, index));
+    return regex;
+}
+
+static bool filter_matches(const GRegex *filter, const char *symbol, const struct frame *frame)
+{
+    return filter && symbol &&
+           (g_regex_match(filter, symbol, 0, NULL) ||
+            g_regex_match(filter, frame->function, 0, NULL));
+}
+
 static const GPtrArray *frames_of(struct reader *reader, uint64_t id)
 {
     GPtrArray *frames = g_hash_table_lookup(reader->frames, &id);
@@ -149,7 +174,11 @@ static const GPtrArray *frames_of(struct reader *reader, uint64_t id)
         if (location->n_lines)
             describe_line(reader, location->lines[i], &frame);
         reader->unnamed_locations += !frame.function;
-        g_ptr_array_add(frames, (void *)builder_frame(reader->builder, frame));
+        const struct frame *made = builder_frame(reader->builder, frame);
+        g_ptr_array_add(frames, (void *)made);
+        if (filter_matches(reader->drop, frame.function, made) &&
+            !filter_matches(reader->keep, frame.function, made))
+            g_hash_table_add(reader->dropped, (void *)made);
     }
     return frames;
 }
@@ -174,13 +203,20 @@ static const char *admit(struct reader *reader, const Pprof__Sample *sample)
     return builder_admit_stack(reader->builder, depth);
 }
 
-static const struct stack *stack_of(const GPtrArray *path, const char *call)
+/* As in pprof, frames at the root are never dropped: nothing would be left. */
+static const struct stack *stack_of(const struct reader *reader, const char *call)
 {
     const struct stack *stack = NULL;
-    for (unsigned i = path->len; i-- > 0;) {
-        const GPtrArray *frames = path->pdata[i];
-        for (unsigned j = 0; j < frames->len; j++)
+    bool is_past_root = false;
+    for (unsigned i = reader->path->len; i-- > 0;) {
+        const GPtrArray *frames = reader->path->pdata[i];
+        for (unsigned j = 0; j < frames->len; j++) {
+            bool is_dropped = g_hash_table_contains(reader->dropped, frames->pdata[j]);
+            if (is_dropped && is_past_root)
+                return stack;
+            is_past_root |= !is_dropped;
             stack = stack_push(stack, frames->pdata[j]);
+        }
     }
     bool ends_with_call = stack && stack->frame->function == call;
     return ends_with_call ? stack_push_name(stack->caller, call, true) : stack;
@@ -198,7 +234,7 @@ static void add_sample(struct reader *reader, const Pprof__Sample *sample)
     if (site.imported == 0 && site.calls == 0)
         return;
     pprof_labels_read(reader->message, sample, reader->builder, &site);
-    site.stack = stack_of(reader->path, site.call);
+    site.stack = stack_of(reader, site.call);
     builder_add(reader->builder, &site);
 }
 
@@ -251,6 +287,9 @@ struct profile *pprof_import(GBytes *content, const char *path, const struct inp
     g_autoptr(GPtrArray) sample_path = g_ptr_array_new();
     struct reader reader = {
         .message = &message, .builder = &builder, .frames = frames, .path = sample_path};
+    g_autoptr(GRegex) drop = reader.drop = compile_filter(&reader, message.profile->drop_frames);
+    g_autoptr(GRegex) keep = reader.keep = compile_filter(&reader, message.profile->keep_frames);
+    g_autoptr(GHashTable) dropped = reader.dropped = g_hash_table_new(NULL, NULL);
     read_times(&reader, builder.run);
     if (!choose_columns(&reader, options->column, error) || !read_samples(&reader, error))
         return NULL;

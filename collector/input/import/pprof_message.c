@@ -70,7 +70,7 @@ static const char *check_header(const Pprof__Profile *profile)
         return "its table of strings is missing, or does not begin with the empty one";
     if (!profile->n_columns)
         return "it has no sample types";
-    const char *fault = check_string(profile, profile->default_column);
+    const char *fault = check_string(profile, profile->default_column) ?: check_string(profile, profile->drop_frames) ?: check_string(profile, profile->keep_frames);
     if (!fault && profile->period_type)
         fault = check_value_type(profile, profile->period_type);
     for (size_t i = 0; !fault && i < profile->n_columns; i++)
