@@ -97,8 +97,10 @@ static void write_text(struct module *module, const char *loader_name, const cha
     struct text path = TEXT_IN(path_buffer), key = TEXT_IN(key_buffer);
     binaries_find_path(&path, loader_name, module->start);
     binaries_add_key(&key, path.start, build_id);
+    struct loaded_segments loaded = {module->segments.headers, module->segments.count,
+                                     module->bias};
     if (!module->is_agent)
-        binaries_keep(path.start, key.start, program_has_begun);
+        binaries_keep(path.start, key.start, &loaded, program_has_begun);
 
     struct text text = text_in(texts + texts_used, MAX_TEXT);
     text_add_bytes(&text, path.start, path.length + 1);

@@ -17,3 +17,7 @@ bool stack_is_start(const struct stack *stack);
 
 /* "parse", or for a timed call "fsync in commit" (see name_within()). */
 const char *site_task(const struct site *site);
+
+/* Where Python, Node or Java names a script's functions, makes the engine and its library runtime.
+ * Where it does not, the engine's own names are the best there are. */
+void blame_mark_engines(struct run *run);

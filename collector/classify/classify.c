@@ -1,8 +1,10 @@
 #include "classify/classify.h"
 
 #include "base/each.h"
+#include "classify/blame.h"
 #include "classify/lock_names.h"
 #include "classify/threads.h"
+#include "classify/unnamed.h"
 #include "classify/waits.h"
 #include "classify/wrappers.h"
 
@@ -29,6 +31,11 @@ void classify(struct profile *a, struct profile *b)
     if (b)
         g_ptr_array_extend(runs, b->runs, NULL, NULL);
 
+    FOR_EACH (struct run, run, runs)
+        blame_mark_engines(run);
+    unnamed_warn(a);
+    if (b)
+        unnamed_warn(b);
     wrappers_mark(runs);
     FOR_EACH (struct run, run, runs) {
         lock_names_assign(run);

@@ -1,6 +1,7 @@
 #include "compare/aliases.h"
 
 #include "base/name.h"
+#include "symbols/runtime.h"
 
 #include <string.h>
 
@@ -33,9 +34,7 @@ static const char *name_of(const struct frame *frame, enum side side, const void
     bool is_new =
         g_hash_table_add(frame->inlined ? aliases->inlined[side] : aliases->called[side], function);
     /* Builds of the user's own may be named for their sides. The system's programs are not. */
-    bool is_systems = frame->module && (g_str_has_prefix(frame->module, "/usr/") ||
-                                        g_str_has_prefix(frame->module, "/lib"));
-    if (is_new && is_systems)
+    if (is_new && frame->module && module_is_systems(frame->module))
         g_hash_table_add(aliases->of_system, function);
     if (is_new && frame->build_id && !frame->runtime && frame->kind == FRAME_UNNAMED)
         g_hash_table_insert(aliases->unnamed[side], function, (void *)frame->build_id);

@@ -1,9 +1,9 @@
 /* Makes the launches of an experiment, a pair at a time. */
 #pragma once
 
+#include "base/progress.h"
 #include "experiment/plan.h"
 #include "input/saved_experiment.h"
-#include "render/progress.h"
 
 /* The launches of a pair come in couples, an A and a B side by side. */
 enum couple {

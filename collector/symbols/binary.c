@@ -13,12 +13,17 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    MOST_FOLDED_NAMES = 3
+};
+
 struct binary {
     const char *path;
     bool runtime;
+    bool is_image;                        /* the agent's copy from memory, for want of a file */
     struct elf_file *module, *debug_file; /* either may be NULL */
     struct plt *plt;
-    GHashTable *named; /* a mangled symbol to its struct demangled */
+    GHashTable *named; /* a function's start to its struct function_name */
 
     /* Read when first needed. */
     struct symbol_table *tables[SYMBOL_KIND_COUNT];
@@ -35,7 +40,12 @@ struct binary *binary_open(const char *directory, const struct module_identity *
     if (!module && !debug_file)
         return NULL;
     struct binary *binary = g_new0(struct binary, 1);
-    binary->path = name_intern(identity->path);
+    size_t sections = 0;
+    binary->is_image = module && module->build_id && elf_getshdrnum(module->elf, &sections) == 0 &&
+                       !sections && !g_file_test(identity->path, G_FILE_TEST_EXISTS);
+    /* Such a file often has a new name in every run. */
+    binary->path = binary->is_image ? name_printf("deleted-%.8s", module->build_id)
+                                    : name_intern(identity->path);
     binary->runtime = runtime_has_module(identity->path);
     binary->module = module;
     binary->debug_file = debug_file;
@@ -56,6 +66,11 @@ void binary_close(struct binary *binary)
     elf_file_close(binary->debug_file);
     elf_file_close(binary->module);
     g_free(binary);
+}
+
+bool binary_has_more_than_exports(const struct binary *binary)
+{
+    return binary->module && (binary->debug_file || elf_file_lists_all_functions(binary->module));
 }
 
 static struct symbol_table *table_of(struct binary *binary, enum symbol_kind kind)
@@ -92,6 +107,11 @@ struct function {
     const char *symbol; /* NULL in stripped code */
 };
 
+struct function_name {
+    struct demangled plain;
+    bool runtime;
+};
+
 static bool find_function(struct binary *binary, uint64_t address, struct function *function)
 {
     struct symbol_table *table = table_of(binary, SYMBOL_FUNCTION);
@@ -99,24 +119,60 @@ static bool find_function(struct binary *binary, uint64_t address, struct functi
     if (function->symbol)
         return true;
     if (!binary->module || !unwind_table_find(binary->module, address, &function->start))
-        return false;
+        return (function->symbol = symbol_table_find_label(table, address, &function->start));
     /* A symbol without a size names the function that starts with it. */
     uint64_t start;
-    const char *symbol = symbol_table_find(table, function->start, &start);
+    const char *symbol = symbol_table_find(table, function->start, &start)
+                             ?: symbol_table_find_label(table, function->start, &start);
     if (symbol && start == function->start)
         function->symbol = symbol;
     return true;
 }
 
-static struct demangled name_function(struct binary *binary, const struct function *function)
+/* As __libc_open and open64 are of open. */
+static bool is_alias(const char *name, const char *best)
+{
+    return (name[0] == '_' && best[0] != '_') || name == name_printf("%s64", best);
+}
+
+/* A linker folds functions with the same code into one, and any of them may have been called. */
+static void add_folded_names(struct binary *binary, uint64_t start, struct function_name *best)
+{
+    g_autoptr(GPtrArray) symbols = symbol_table_twins(table_of(binary, SYMBOL_FUNCTION), start);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    bool runtime = true;
+    for (unsigned i = 0; symbols->len > 1 && i < symbols->len; i++) {
+        struct demangled twin = demangle(symbols->pdata[i]);
+        if (is_alias(twin.name, best->plain.name))
+            continue;
+        g_hash_table_add(names, (void *)twin.name);
+        runtime &= runtime_has_function(twin.name, twin.is_rust);
+    }
+    if (runtime || g_hash_table_size(names) < 2)
+        return;
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(names), (GCompareFunc)strcmp);
+    *best = (struct function_name){.plain.name = sorted->data};
+    unsigned count = 1;
+    for (const GList *next = sorted->next; next && count++ <= MOST_FOLDED_NAMES; next = next->next)
+        best->plain.name =
+            name_printf("%s" FUNCTION_OR "%s", best->plain.name,
+                        count > MOST_FOLDED_NAMES ? "others" : (const char *)next->data);
+}
+
+static struct function_name name_function(struct binary *binary, const struct function *function)
 {
     if (!function->symbol)
-        return (struct demangled){.name = binary_offset_name(binary->path, function->start)};
-    struct demangled *known = g_hash_table_lookup(binary->named, function->symbol);
+        return (struct function_name){.plain.name =
+                                          binary_offset_name(binary->path, function->start)};
+    struct function_name *known =
+        g_hash_table_lookup(binary->named, GSIZE_TO_POINTER(function->start));
     if (!known) {
-        known = g_new(struct demangled, 1);
-        *known = demangle(function->symbol);
-        g_hash_table_insert(binary->named, (void *)function->symbol, known);
+        known = g_new(struct function_name, 1);
+        known->plain = demangle(function->symbol);
+        known->runtime = runtime_has_function(known->plain.name, known->plain.is_rust);
+        if (!binary->runtime)
+            add_folded_names(binary, function->start, known);
+        g_hash_table_insert(binary->named, GSIZE_TO_POINTER(function->start), known);
     }
     return *known;
 }
@@ -149,15 +205,15 @@ static void find_code(struct binary *binary, uint64_t address, GArray *items)
     if (is_described && !function.symbol)
         return;
     /* The symbol wins over DWARF, so that builds with and without -g agree. */
-    struct demangled named = name_function(binary, &function);
-    if (named.name != outermost->name) {
-        outermost->name = named.name;
-        outermost->runtime |= runtime_has_function(named.name, named.is_rust);
+    struct function_name named = name_function(binary, &function);
+    if (named.plain.name != outermost->name) {
+        outermost->name = named.plain.name;
+        outermost->runtime |= named.runtime;
     }
     /* Optimised, such a wrapper is little but the lambda's body, which must not pass for runtime.
      */
     if (!is_described)
-        answer_items_add_name(items, named.lambda);
+        answer_items_add_name(items, named.plain.lambda);
 }
 
 static void find_callee(struct binary *binary, uint64_t address, GArray *items)
@@ -245,6 +301,9 @@ void binary_answer(struct binary *binary, enum question question, uint64_t addre
     case QUESTION_CAVEAT:
         if (binary->debug_info)
             answer_items_add_name(items, debug_info_caveat(binary->debug_info));
+        else if (binary->is_image && !binary->debug_file)
+            answer_items_add_name(items, name_intern("its file was deleted while in use. Only the "
+                                                     "functions that it exports have names"));
         break;
     case QUESTION_COUNT:
         break;

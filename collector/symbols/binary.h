@@ -10,6 +10,9 @@ struct binary;
 struct binary *binary_open(const char *directory, const struct module_identity *identity);
 void binary_close(struct binary *binary);
 
+/* Whether it can name code that a stripped file alone cannot. */
+bool binary_has_more_than_exports(const struct binary *binary);
+
 /* Fills the empty `items`. Code always has an answer: at worst, MODULE+0xOFFSET. */
 void binary_answer(struct binary *binary, enum question question, uint64_t address, GArray *items);
 

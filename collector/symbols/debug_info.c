@@ -74,12 +74,31 @@ static bool attach_shared_dwarf(struct debug_info *info, const struct elf_file *
     return info->shared_dwarf != NULL;
 }
 
+/* Forms that libdw would pass over or misread without an error. */
+static const char *find_unreadable_form(const struct elf_file *file)
+{
+    const unsigned zstd = 2; /* ELFCOMPRESS_ZSTD, which older headers lack */
+    GElf_Shdr header;
+    GElf_Chdr compression;
+    Elf_Scn *section = elf_file_section(file, ".debug_info", &header);
+    if (section && gelf_getchdr(section, &compression) && compression.ch_type == zstd &&
+        elf_compress(section, 0, 0) < 0)
+        return "its debug information is compressed with zstd. Install elfutils 0.189 or later, or "
+               "link with --compress-debug-sections=zlib";
+    if (elf_file_has_section(file, ".debug_sup"))
+        return "its debug information is shared in DWARF 5's way, which is not read. Run dwz "
+               "without -5";
+    return NULL;
+}
+
 struct debug_info *debug_info_create(const struct elf_file *file)
 {
     struct debug_info *info = g_new0(struct debug_info, 1);
     info->units = range_index_create(NULL);
     info->scopes = g_ptr_array_new_with_free_func(scope_destroy);
     info->functions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    if ((info->caveat = name_intern(find_unreadable_form(file))))
+        return info;
     info->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     if (!info->dwarf) {
         info->caveat = name_printf("its debug information cannot be read (%s)", dwarf_errmsg(-1));

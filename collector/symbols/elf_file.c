@@ -157,3 +157,8 @@ bool elf_file_has_dwarf(const struct elf_file *file)
 {
     return elf_file_has_section(file, ".debug_info") || elf_file_has_section(file, ".zdebug_info");
 }
+
+bool elf_file_lists_all_functions(const struct elf_file *file)
+{
+    return elf_file_has_section(file, ".symtab") || elf_file_has_section(file, ".gnu_debugdata");
+}

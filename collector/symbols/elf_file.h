@@ -38,4 +38,7 @@ Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Sh
 bool elf_file_has_section(const struct elf_file *file, const char *name);
 bool elf_file_has_dwarf(const struct elf_file *file);
 
+/* Whether it has symbols for more than it exports. */
+bool elf_file_lists_all_functions(const struct elf_file *file);
+
 char *elf_build_id_format(const void *bytes, size_t size);

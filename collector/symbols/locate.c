@@ -1,5 +1,8 @@
 #include "symbols/locate.h"
 
+#include "symbols/fetch.h"
+#include "symbols/runtime.h"
+
 #include <elfutils/libdwelf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +43,13 @@ static bool is_plain_key(const char *key)
     return key && strlen(key) > 2 && !key[strspn(key, "0123456789abcdef-")];
 }
 
+static struct elf_file *fetch(enum fetched_kind kind, const char *build_id, const char *for_path)
+{
+    g_autofree char *path =
+        is_plain_key(build_id) ? fetch_file(kind, build_id, module_short_name(for_path)) : NULL;
+    return path ? keep_if_proved(elf_file_open(path), &(struct proof){.build_id = build_id}) : NULL;
+}
+
 struct elf_file *locate_module(const char *directory, const struct module_identity *identity)
 {
     struct proof proof = {.build_id = identity->build_id, .stamp = identity->key};
@@ -52,7 +62,7 @@ struct elf_file *locate_module(const char *directory, const struct module_identi
     }
     if (!file && g_path_is_absolute(identity->path))
         file = keep_if_proved(elf_file_open(identity->path), &proof);
-    return file;
+    return file ?: fetch(FETCH_MODULE, identity->build_id, identity->path);
 }
 
 static GStrv debug_directories(void)
@@ -104,7 +114,12 @@ struct elf_file *locate_debug_file(const struct module_identity *identity,
     const char *link = module ? dwelf_elf_gnu_debuglink(module->elf, &crc) : NULL;
     if (link)
         add_paths_by_link(paths, identity->path, link);
-    return open_first_debug_file(paths, &(struct proof){identity->build_id, .crc = &crc});
+    struct elf_file *file =
+        open_first_debug_file(paths, &(struct proof){identity->build_id, .crc = &crc});
+    /* Of the runtime only symbols are read, and the vdso's debug file is the kernel's. */
+    bool has_enough = identity->path[0] == '[' || (module && runtime_has_module(identity->path) &&
+                                                   elf_file_lists_all_functions(module));
+    return file || has_enough ? file : fetch(FETCH_DEBUG_FILE, identity->build_id, identity->path);
 }
 
 struct elf_file *locate_shared_debug_file(const struct elf_file *debug_file, const char *name,
@@ -115,5 +130,6 @@ struct elf_file *locate_shared_debug_file(const struct elf_file *debug_file, con
     g_autofree char *real = debug_file->path ? realpath(debug_file->path, NULL) : NULL;
     g_autofree char *beside = g_path_get_dirname(real ? real : "/");
     g_ptr_array_add(paths, g_build_filename(g_path_is_absolute(name) ? "/" : beside, name, NULL));
-    return open_first_debug_file(paths, &(struct proof){.build_id = build_id});
+    return open_first_debug_file(paths, &(struct proof){.build_id = build_id})
+               ?: fetch(FETCH_DEBUG_FILE, build_id, name);
 }

@@ -1,5 +1,5 @@
-/* Finds the files that describe a module, on this machine only. Each is checked to be of the very
- * build that was recorded. All return NULL if there is none. */
+/* Finds the files that describe a module, on this machine or else through debuginfod. Each is
+ * checked to be of the very build that was recorded. All return NULL if there is none. */
 #pragma once
 
 #include "symbols/elf_file.h"

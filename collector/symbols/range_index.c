@@ -78,3 +78,15 @@ const struct range *range_index_find(struct range_index *index, uint64_t address
     }
     return best;
 }
+
+GPtrArray *range_index_values(const struct range_index *index, const struct range *found)
+{
+    GPtrArray *values = g_ptr_array_new();
+    const struct entry *first = (const void *)index->entries->data, *at = (const void *)found;
+    while (at > first && at[-1].range.start == found->start)
+        at--;
+    for (; at < first + index->entries->len && at->range.start == found->start; at++)
+        if (at->range.end == found->end)
+            g_ptr_array_add(values, at->range.value);
+    return values;
+}

@@ -24,3 +24,6 @@ void range_index_add(struct range_index *index, uint64_t start, uint64_t end, vo
 
 /* The best range that holds `address`, or NULL. It is valid until the next addition. */
 const struct range *range_index_find(struct range_index *index, uint64_t address);
+
+/* A new array of the values of all ranges with the same bounds as one that was just found. */
+GPtrArray *range_index_values(const struct range_index *index, const struct range *found);

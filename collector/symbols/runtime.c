@@ -52,10 +52,36 @@ static const char *const source_files[] = {"/usr/include/*",
                                            "/usr/src/rustc-*",
                                            NULL};
 
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const struct engine engines[] = {
+    {
+        .advice = "Python 3.12 and later names them with -X perf.",
+        .modules = LIST("*/python*([0-9.])?([dt])", "*/libpython[23]*", "*/lib-dynload/*"),
+        .loops = LIST("_PyEval_EvalFrame*", "PyEval_EvalFrame*"),
+        .library = LIST("<frozen *", "*/lib*/python3.*/*"),
+    },
+    {
+        .advice = "Node names them with --perf-basic-prof --interpreted-frames-native-stack.",
+        .modules = LIST("*/node", "*/nodejs", "*/libnode.so*"),
+        .loops = LIST("Builtins_*", "\\[jit]"),
+        .library = LIST("node:*", "Builtin:*", "BytecodeHandler:*", "RegExp[:.]*", "\\[jit]"),
+    },
+    {
+        .advice = "Java 17 and later names them with -XX:+UnlockDiagnosticVMOptions "
+                  "-XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer.",
+        .modules = LIST("*/libjvm.so", "*/bin/java", "*/libjli.so", "*/libjava.so",
+                        "*/libjimage.so", "*/libnio.so", "*/jvm/*/lib/lib*.so"),
+        .loops = LIST("\\[jit]"),
+        /* A method has its class before a dot. The rest are the interpreter and stubs. */
+        .library = LIST("java.*", "javax.*", "jdk.*", "sun.*", "*$$Lambda.*", "+([!.])"),
+    },
+};
+
 static bool matches_any(const char *const *patterns, const char *text)
 {
     for (; *patterns; patterns++)
-        if (fnmatch(*patterns, text, 0) == 0)
+        if (fnmatch(*patterns, text, FNM_EXTMATCH) == 0)
             return true;
     return false;
 }
@@ -101,4 +127,34 @@ bool runtime_has_function(const char *function, bool is_rust)
 bool runtime_has_source_file(const char *path)
 {
     return matches_any(source_files, path);
+}
+
+const struct engine *runtime_engine(const char *module_path)
+{
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    void *engine = NULL;
+    if (!module_path || g_hash_table_lookup_extended(known, module_path, NULL, &engine))
+        return engine;
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
+        if (matches_any(engines[i].modules, module_path))
+            engine = (void *)&engines[i];
+    g_hash_table_insert(known, (void *)module_path, engine);
+    return engine;
+}
+
+bool engine_runs_script_in(const struct engine *engine, const char *function)
+{
+    return matches_any(engine->loops, function);
+}
+
+bool engine_has_library(const struct engine *engine, const char *function, const char *file)
+{
+    return matches_any(engine->library, file ?: function) && !(file && strstr(file, "-packages/"));
+}
+
+bool module_is_systems(const char *path)
+{
+    return g_str_has_prefix(path, "/usr/") || g_str_has_prefix(path, "/lib");
 }

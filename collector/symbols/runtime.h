@@ -13,3 +13,20 @@ bool runtime_has_module(const char *module_path);
 /* For code that was inlined or linked into the program. `function` is a demangled name. */
 bool runtime_has_function(const char *function, bool is_rust);
 bool runtime_has_source_file(const char *path);
+
+/* Whether a package installed it, by the look of its path. */
+bool module_is_systems(const char *path);
+
+/* An interpreter or a virtual machine. The lists hold shell patterns. */
+struct engine {
+    const char *advice; /* how to make it name a script's functions */
+    const char *const *modules;
+    const char *const *loops;   /* what stands on the stack for a function that it does not name */
+    const char *const *library; /* the generated code that comes with it: by file, else by name */
+};
+
+/* The engine that a module is part of, or NULL. `module_path` is a name, or NULL. */
+const struct engine *runtime_engine(const char *module_path);
+
+bool engine_runs_script_in(const struct engine *engine, const char *function);
+bool engine_has_library(const struct engine *engine, const char *function, const char *file);

@@ -1,8 +1,10 @@
 #include "symbols/symbolizer.h"
 
+#include "base/each.h"
 #include "base/name.h"
 #include "model/warning.h"
 #include "symbols/binary.h"
+#include "symbols/fetch.h"
 #include "symbols/perf_map.h"
 #include "symbols/runtime.h"
 #include "symbols/seal_file.h"
@@ -14,6 +16,7 @@ struct symbolizer {
     char *directory;
     GPtrArray *warnings;
     GHashTable *answers;
+    GHashTable *stripped;  /* the set of subjects that were sealed with unnamed code */
     GHashTable *modules;   /* a description of its identity to struct module */
     GHashTable *processes; /* a pid to struct jit_process */
 };
@@ -23,7 +26,7 @@ struct module {
     struct module_identity identity; /* as given: a path need not be a valid name */
     const char *path, *build_id, *subject;
     bool runtime, is_agent;
-    bool looked_for_binary, gave_caveat;
+    bool looked_for_binary, warned_of_absence, gave_caveat;
     struct binary *binary;
 };
 
@@ -54,10 +57,15 @@ struct symbolizer *symbolizer_create(const char *directory, GPtrArray *warnings)
         .directory = g_strdup(directory),
         .warnings = warnings,
         .answers = answers_create(),
+        .stripped = g_hash_table_new(NULL, NULL),
         .modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, module_destroy),
         .processes = g_hash_table_new_full(NULL, NULL, NULL, jit_process_destroy),
     };
     seal_file_load(directory, symbolizer->answers, warnings);
+    FOR_EACH_VALUE (struct answer, answer, symbolizer->answers)
+        if (answer->query.question == QUESTION_CODE && answer->count &&
+            function_kind(answer->items[0].name) == FRAME_UNNAMED)
+            g_hash_table_add(symbolizer->stripped, (void *)answer->query.subject);
     return symbolizer;
 }
 
@@ -67,6 +75,7 @@ void symbolizer_destroy(struct symbolizer *symbolizer)
         return;
     g_hash_table_unref(symbolizer->processes);
     g_hash_table_unref(symbolizer->modules);
+    g_hash_table_unref(symbolizer->stripped);
     g_hash_table_unref(symbolizer->answers);
     g_free(symbolizer->directory);
     g_free(symbolizer);
@@ -112,12 +121,35 @@ static struct binary *binary_of(struct module *module)
         return module->binary;
     module->looked_for_binary = true;
     module->binary = binary_open(module->symbolizer->directory, &module->identity);
-    if (!module->binary && strcmp(module->path, "[vdso]") != 0)
+    if (fetch_failure())
         warnings_add(module->symbolizer->warnings, WARNING_SYMBOLS,
-                     "%s is missing or is not the build that was recorded, so its code is named by "
-                     "offset. Where that build is, run: shiftprof seal %s",
-                     module->path, module->symbolizer->directory);
+                     "Names could not be fetched from DEBUGINFOD_URLS: %s.", fetch_failure());
     return module->binary;
+}
+
+static void warn_if_missing(struct module *module)
+{
+    if (module->warned_of_absence || binary_of(module) || strcmp(module->path, "[vdso]") == 0)
+        return;
+    module->warned_of_absence = true;
+    warnings_add(module->symbolizer->warnings, WARNING_SYMBOLS,
+                 "%s is missing or is not the build that was recorded, so its code is named by "
+                 "offset. Where that build is, run: shiftprof seal %s",
+                 module->path, module->symbolizer->directory);
+}
+
+static gboolean concerns(void *query, G_GNUC_UNUSED void *answer, void *subject)
+{
+    return ((const struct query *)query)->subject == subject;
+}
+
+/* Symbols that were installed after the recording replace the seal's offsets. */
+static void reconsider_seal(struct module *module)
+{
+    struct symbolizer *symbolizer = module->symbolizer;
+    if (g_hash_table_remove(symbolizer->stripped, module->subject) && !module->runtime &&
+        binary_of(module) && binary_has_more_than_exports(module->binary))
+        g_hash_table_foreach_remove(symbolizer->answers, concerns, (void *)module->subject);
 }
 
 /* Passes on what the module's debug information lacked, now or when it was sealed. */
@@ -148,9 +180,12 @@ static const struct answer *ask_binary(struct module *module, const struct query
 /* The answer's items, or NULL if there are none. Ignorance is not remembered, so never sealed. */
 static const struct answer *ask(struct module *module, enum question question, uint64_t address)
 {
+    reconsider_seal(module);
     struct query query = {module->subject, question, address};
     const struct answer *answer = answers_find(module->symbolizer->answers, &query);
-    if (!answer && binary_of(module)) {
+    if (!answer)
+        warn_if_missing(module);
+    if (!answer && module->binary) {
         answer = ask_binary(module, &query);
         ask_binary(module, &(struct query){module->subject, QUESTION_CAVEAT, 0});
     }

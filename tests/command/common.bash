@@ -5,6 +5,9 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 SHIFTPROF=${TEST_COLLECTOR:-$ROOT/build/shiftprof}
 AGENT=${TEST_AGENT:-$ROOT/build/libshiftprof.so}
 
+# Distributions set this, and tests use no network.
+unset DEBUGINFOD_URLS
+
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
