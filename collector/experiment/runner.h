@@ -1,9 +1,9 @@
 /* Makes the launches of an experiment, a pair at a time. */
 #pragma once
 
+#include "base/progress.h"
 #include "experiment/plan.h"
 #include "input/saved_experiment.h"
-#include "render/progress.h"
 
 /* A pair holds a launch of A and one of B for each of these purposes. */
 enum pair_kind {
