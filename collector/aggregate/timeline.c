@@ -12,6 +12,7 @@ static void lane_destroy(void *data)
 {
     struct lane *lane = data;
     g_free(lane->shares);
+    g_free((void *)lane->slow_calls);
     g_free(lane);
 }
 
@@ -54,6 +55,7 @@ static void fill_lanes(struct timeline *timeline, const struct run *run, unsigne
         struct lane *lane = g_new(struct lane, 1);
         lane->thread = threads->pdata[i];
         lane->shares = g_malloc0_n(timeline->slices, sizeof *lane->shares);
+        lane->slow_calls = g_new0(const struct event *, timeline->slices);
         g_ptr_array_add(timeline->lanes, lane);
         g_hash_table_insert(by_thread, threads->pdata[i], lane);
     }
@@ -79,6 +81,33 @@ struct timeline *timeline_create(const struct run *run, unsigned most_slices, un
     timeline->lanes = g_ptr_array_new_with_free_func(lane_destroy);
     fill_lanes(timeline, run, most_lanes);
     return timeline;
+}
+
+static void mark_slow_call(const struct timeline *timeline, const struct lane *lane,
+                           const struct event *event)
+{
+    double start = (event->start - timeline->from) / timeline->slice_seconds;
+    double end = fmin(start + event->seconds / timeline->slice_seconds, timeline->slices);
+    for (unsigned slice = (unsigned)CLAMP(start, 0, timeline->slices); slice < end; slice++)
+        if (!lane->slow_calls[slice] || lane->slow_calls[slice]->seconds < event->seconds)
+            lane->slow_calls[slice] = event;
+}
+
+void timeline_mark_slow_ops(struct timeline *timeline, const struct run *run,
+                            const GPtrArray *latencies)
+{
+    g_autoptr(GHashTable) by_op = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct latency, latency, latencies)
+        g_hash_table_insert(by_op, (void *)latency->op, latency);
+    FOR_EACH_ITEM (const struct event, event, run->events) {
+        const struct latency *latency = g_hash_table_lookup(by_op, event->site->op);
+        if (!latency || event->count != 1 || !state_is_timed(event->site->state) ||
+            !(event->seconds > latency->seconds[STATISTIC_P99]))
+            continue;
+        FOR_EACH (struct lane, lane, timeline->lanes)
+            if (lane->thread == event->site->thread)
+                mark_slow_call(timeline, lane, event);
+    }
 }
 
 void timeline_destroy(struct timeline *timeline)

@@ -31,6 +31,11 @@ bool profile_is_recording(const struct profile *profile)
     return strcmp(profile->format, "shiftprof") == 0;
 }
 
+bool profile_gives_states(const struct profile *profile)
+{
+    return strcmp(profile->format, "folded") != 0;
+}
+
 bool profile_is_in_seconds(const struct profile *profile)
 {
     return strcmp(profile->unit, "seconds") == 0;

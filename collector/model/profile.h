@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_destroy)
 bool profile_is_recording(const struct profile *profile);
 bool profile_is_in_seconds(const struct profile *profile);
 
+/* False if its format cannot say what threads were doing, so that its sites' `cpu` is a filler. */
+bool profile_gives_states(const struct profile *profile);
+
 /* Makes one of a recording's values the weight, by its name for --column. */
 bool profile_choose_column(struct profile *profile, const char *name, GError **error);
 

@@ -6,6 +6,8 @@
 #include "base/name.h"
 #include "report/words.h"
 
+#include <math.h>
+
 enum {
     MOST_OPS = 10,
     MOST_LABEL_SETS = 10,
@@ -26,8 +28,11 @@ static struct ops_table ops_table_open(GPtrArray *document, const char *subtitle
     return ops;
 }
 
-static void ops_table_close(const struct ops_table *ops)
+static void ops_table_close(const struct ops_table *ops, unsigned count)
 {
+    if (count > MOST_OPS)
+        section_add(ops->section, BLOCK_NOTE, "And %s more, which --html and --json list.",
+                    format_count(count - MOST_OPS));
     if (ops->has_marks)
         section_add(ops->section, BLOCK_NOTE,
                     "* Too few to tell: p99 takes %s instances, and p99.9 %s.",
@@ -41,6 +46,11 @@ static struct table_row *add_row(struct block *table, const char *name, const ch
     return table_add_row(table, name, count, cells[STATISTIC_MEAN], on_cpu, cells[STATISTIC_P50],
                          cells[STATISTIC_P95], cells[STATISTIC_P99], cells[STATISTIC_P999],
                          cells[STATISTIC_MAX]);
+}
+
+static unsigned statistic_column(enum statistic statistic)
+{
+    return statistic + (statistic == STATISTIC_MEAN ? 2 : 3);
 }
 
 /* With a row for each set of labels. Returns the last. */
@@ -72,7 +82,7 @@ void latencies_section(GPtrArray *document, const GPtrArray *latencies)
         const struct latency *latency = latencies->pdata[i];
         row_add_note(add_latency(&ops, latency->op, latency), words_tail(latency));
     }
-    ops_table_close(&ops);
+    ops_table_close(&ops, latencies->len);
 }
 
 static void add_op_change(struct ops_table *ops, const struct op_change *change)
@@ -91,20 +101,56 @@ static void add_op_change(struct ops_table *ops, const struct op_change *change)
                 format_change(latency[SIDE_B]->seconds[i] / latency[SIDE_A]->seconds[i] - 1),
                 verdict_is_change(change->outcomes[i].verdict) ? "" : "?");
         row = add_row(ops->table, "change", NULL, NULL, cells);
+        for (enum statistic i = 0; i < STATISTIC_COUNT; i++)
+            if (verdict_is_change(change->outcomes[i].verdict))
+                row_cell(row, statistic_column(i))->style =
+                    change->outcomes[i].verdict == VERDICT_FASTER ? STYLE_BETTER : STYLE_WORSE;
+    } else {
+        row_add_note(row, latency[SIDE_A] ? "seen only before" : "seen only after");
     }
     FOR_EACH_SIDE (side)
         if (latency[side])
             row_add_note(row, name_printf("%s, %s", side_name(side), words_tail(latency[side])));
 }
 
+/* The time that the change in its mean comes to, in a run. A side that lacks the op took none. */
+static double time_changed(const struct op_change *change)
+{
+    double mean[SIDE_COUNT] = {0}, count = 0;
+    FOR_EACH_SIDE (side) {
+        if (!change->latency[side])
+            continue;
+        mean[side] = change->latency[side]->seconds[STATISTIC_MEAN];
+        count = fmax(count, change->latency[side]->count);
+    }
+    return fabs(mean[SIDE_B] - mean[SIDE_A]) * count;
+}
+
+static int larger_change_first(const void *left, const void *right)
+{
+    double a = time_changed(ELEMENT(struct op_change, left));
+    double b = time_changed(ELEMENT(struct op_change, right));
+    return COMPARE(b, a);
+}
+
+GPtrArray *op_changes_largest_first(const GPtrArray *changes)
+{
+    GPtrArray *sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, (GPtrArray *)changes, NULL, NULL);
+    g_ptr_array_sort(sorted, larger_change_first);
+    return sorted;
+}
+
 void op_changes_section(GPtrArray *document, const GPtrArray *changes)
 {
     if (!changes->len)
         return;
-    struct ops_table ops = ops_table_open(document, "a change marked ? could be noise");
-    for (unsigned i = 0; i < MIN(changes->len, MOST_OPS); i++)
-        add_op_change(&ops, changes->pdata[i]);
-    ops_table_close(&ops);
+    g_autoptr(GPtrArray) sorted = op_changes_largest_first(changes);
+    struct ops_table ops = ops_table_open(
+        document, "the largest change in time first; a change marked ? could be noise");
+    for (unsigned i = 0; i < MIN(sorted->len, MOST_OPS); i++)
+        add_op_change(&ops, sorted->pdata[i]);
+    ops_table_close(&ops, sorted->len);
 }
 
 /* Of the op that is the outcome, or else of the one with the most time. */

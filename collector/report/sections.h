@@ -20,6 +20,9 @@ void threads_section(GPtrArray *document, const struct overview *overview);
 void provenance_section(GPtrArray *document, const struct overview *a, const struct overview *b,
                         const struct comparison *comparison);
 
+/* A new array of the same `struct op_change`, in the order that reports give them. */
+GPtrArray *op_changes_largest_first(const GPtrArray *changes);
+
 /* For the first screen. */
 void add_main_findings(struct section *section, const struct comparison *comparison, unsigned rows);
 void add_allocator_change(struct section *section, const struct comparison *comparison);

@@ -1,7 +1,6 @@
 #include "render/html/content.h"
 
 #include "base/each.h"
-#include "render/html/content_ops.h"
 #include "render/html/content_paths.h"
 #include "render/html/content_side.h"
 #include "render/json/json.h"
@@ -9,6 +8,8 @@
 #include "report/words.h"
 
 #include <math.h>
+
+#define NANOSECOND 1e-9
 
 static json_t *spans_of(const GArray *spans)
 {
@@ -52,6 +53,29 @@ static json_t *sections_of(const GPtrArray *document)
     return list;
 }
 
+static json_t *buckets_of(const struct latency *latency)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; latency && i < HISTOGRAM_BUCKETS; i++)
+        if (latency->histogram.buckets[i])
+            json_array_append_new(list, json_pack("[ffI]", histogram_bucket_start(i) * NANOSECOND,
+                                                  histogram_bucket_start(i + 1) * NANOSECOND,
+                                                  (json_int_t)latency->histogram.buckets[i]));
+    return list;
+}
+
+/* With the section that the report would have if this were its only op. */
+static json_t *op_of(const char *name, json_t *buckets, void *op,
+                     void (*add_section)(GPtrArray *document, const GPtrArray *ops))
+{
+    g_autoptr(GPtrArray) document = document_create();
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, op);
+    add_section(document, alone);
+    return json_pack("{ss so so}", "name", name, "buckets", buckets, "sections",
+                     sections_of(document));
+}
+
 /* `after` may be NULL. */
 static json_t *common_content(const GPtrArray *document, const struct overview *before,
                               const struct overview *after)
@@ -61,11 +85,13 @@ static json_t *common_content(const GPtrArray *document, const struct overview *
     FOR_EACH_STATE (state)
         json_array_append_new(states, json_pack("{ss ss}", "name", state_name(state), "meaning",
                                                 state_info(state)->meaning));
-    return json_pack("{ss ss ss ss ss so so s[oo*]}", "version", SHIFTPROF_VERSION, "unit",
+    bool has_states =
+        profile_gives_states(profile) && (!after || profile_gives_states(after->profile));
+    return json_pack("{ss ss ss ss ss so so sb s[oo*]}", "version", SHIFTPROF_VERSION, "unit",
                      profile->unit, "weightNoun", weight_noun(profile), "basis",
                      basis_phrase(before->basis), "frameKind", profile->grouped_by ?: "function",
-                     "sections", sections_of(document), "states", states, "sides",
-                     content_side(before), after ? content_side(after) : NULL);
+                     "sections", sections_of(document), "states", states, "hasStates", has_states,
+                     "sides", content_side(before), after ? content_side(after) : NULL);
 }
 
 static json_t *runs_of(const struct outcome *outcome)
@@ -117,7 +143,14 @@ json_t *html_content_of_comparison(const struct comparison *comparison, const GP
                        json_from_number(findings->saved), "added",
                        json_from_number(findings->added)));
     json_put(content, "paths", content_paths(comparison->aggregate, findings));
-    json_put(content, "ops", content_op_changes(comparison->ops));
+    g_autoptr(GPtrArray) changes = op_changes_largest_first(comparison->ops);
+    json_t *ops = json_array();
+    FOR_EACH (struct op_change, change, changes) {
+        json_t *buckets = json_pack("[oo]", buckets_of(change->latency[SIDE_A]),
+                                    buckets_of(change->latency[SIDE_B]));
+        json_array_append_new(ops, op_of(change->op, buckets, change, op_changes_section));
+    }
+    json_put(content, "ops", ops);
     if (comparison->experiment)
         json_put(content, "commands",
                  json_pack("[s?s?]", comparison->experiment->command_a,
@@ -136,6 +169,10 @@ json_t *html_content_of_summary(const struct summary *summary, const GPtrArray *
              json_pack("{s[o] s[o] sb ss}", "values", elapsed, "means",
                        json_from_number(overview->elapsed), "paired", false, "unit", "seconds"));
     json_put(content, "paths", content_paths(summary->aggregate, NULL));
-    json_put(content, "ops", content_latencies(overview->latencies));
+    json_t *ops = json_array();
+    FOR_EACH (struct latency, latency, overview->latencies)
+        json_array_append_new(ops, op_of(latency->op, json_pack("[o]", buckets_of(latency)),
+                                         latency, latencies_section));
+    json_put(content, "ops", ops);
     return content;
 }

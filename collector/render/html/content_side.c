@@ -32,19 +32,25 @@ static json_t *percents(const struct lane *lane, unsigned slices, enum state sta
 static json_t *lane_of(const struct lane *lane, unsigned slices)
 {
     const struct thread *thread = lane->thread;
-    json_t *states = json_array();
+    json_t *states = json_array(), *slow = json_array();
     FOR_EACH_STATE (state)
         json_array_append_new(states, percents(lane, slices, state));
-    return json_pack("{ss si so so so}", "name", thread_title(thread), "id", thread->tid, "start",
-                     json_from_number(thread->start), "end", json_from_number(thread->end),
-                     "percents", states);
+    for (unsigned slice = 0; slice < slices; slice++) {
+        const struct event *call = lane->slow_calls[slice];
+        if (call)
+            json_array_append_new(slow, json_pack("[isf]", slice, call->site->op, call->seconds));
+    }
+    return json_pack("{ss si so so so so}", "name", thread_title(thread), "id", thread->tid,
+                     "start", json_from_number(thread->start), "end", json_from_number(thread->end),
+                     "percents", states, "slowOps", slow);
 }
 
-static json_t *timeline_of(const struct run *run)
+static json_t *timeline_of(const struct run *run, const GPtrArray *latencies)
 {
     g_autoptr(Timeline) timeline = timeline_create(run, MOST_SLICES, MOST_LANES);
     if (!timeline)
         return json_null();
+    timeline_mark_slow_ops(timeline, run, latencies);
     json_t *lanes = json_array();
     FOR_EACH (struct lane, lane, timeline->lanes)
         json_array_append_new(lanes, lane_of(lane, timeline->slices));
@@ -68,5 +74,5 @@ json_t *content_side(const struct overview *overview)
     const struct profile *profile = overview->profile;
     return json_pack("{ss si so so}", "source", profile->source, "runs", profile->runs->len,
                      "ledger", ledger_of(overview), "timeline",
-                     timeline_of(profile_newest_run(profile)));
+                     timeline_of(profile_newest_run(profile), overview->latencies));
 }

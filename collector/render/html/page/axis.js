@@ -1,10 +1,14 @@
 // Scales and ticks for the charts.
 
-import { svg } from "./dom.js";
+import { html, refill, svg } from "./dom.js";
 import { durationUnit } from "./format.js";
 
+/** @import { Child } from "./dom.js" */
 /** @typedef {{ value: number, label: string }} Tick */
 /** @typedef {(value: number) => number} Scale */
+
+/** The room that a label takes, in pixels. */
+const TICK = { character: 7, gap: 10 };
 
 /**
  * @param {number[]} domain
@@ -58,30 +62,38 @@ export function durationTick(seconds, unitOf) {
 }
 
 /**
- * Upright grid lines, labelled below.
+ * Upright grid lines, with as many labels below as have room.
  * @param {Tick[]} ticks
  * @param {Scale} x
  * @param {number} top
  * @param {number} bottom
  */
 export function uprightGrid(ticks, x, top, bottom) {
-    return ticks.flatMap(({ value, label }) => [
+    const room = TICK.gap + TICK.character * Math.max(...ticks.map(({ label }) => label.length));
+    const gaps = ticks.slice(1).map(({ value }, index) => x(value) - x(ticks[index].value));
+    const stride = Math.max(Math.ceil(room / Math.min(...gaps)), 1);
+    const zero = Math.max(
+        ticks.findIndex(({ value }) => value === 0),
+        0,
+    );
+    return ticks.flatMap(({ value, label }, index) => [
         svg("line", { class: "grid", x1: x(value), x2: x(value), y1: top, y2: bottom }),
-        svg("text", { x: x(value), y: bottom + 15, "text-anchor": "middle" }, label),
+        (index - zero) % stride === 0 &&
+            svg("text", { x: x(value), y: bottom + 15, "text-anchor": "middle" }, label),
     ]);
 }
 
 /**
- * @param {number} width
- * @param {number} height
+ * It is drawn anew for each size and never scaled, so that its text keeps its size.
+ * @param {number | null} height null to leave it to the layout
  * @param {string} description
- * @param {(SVGElement | SVGElement[])[]} shapes
+ * @param {(width: number, height: number) => Child[]} draw
  */
-export function chart(width, height, description, ...shapes) {
-    const viewBox = `0 0 ${width} ${height}`;
-    return svg(
-        "svg",
-        { class: "chart", viewBox, role: "img", "aria-label": description },
-        ...shapes,
-    );
+export function chart(height, description, draw) {
+    const picture = svg("svg", { role: "img", "aria-label": description });
+    const box = html("div", { class: "chart", style: height && `height: ${height}px` }, picture);
+    new ResizeObserver(() =>
+        refill(picture, box.clientWidth > 0 && draw(box.clientWidth, box.clientHeight)),
+    ).observe(box);
+    return box;
 }

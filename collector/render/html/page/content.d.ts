@@ -12,6 +12,8 @@ interface Content {
     frameKind: string;
     /** Elsewhere a state is its index here. */
     states: { name: string; meaning: string }[];
+    /** False if an input does not give them. */
+    hasStates: boolean;
     sides: Side[];
     sections: Section[];
     paths: Paths;
@@ -77,6 +79,8 @@ interface Lane {
     end: number | null;
     /** By state, then by slice. Null for a state that the thread was never in. */
     percents: (number[] | null)[];
+    /** A slice, an op that was slow in it, and the least that the op took. */
+    slowOps: [number, string, number][];
 }
 
 interface Runs {
@@ -129,17 +133,10 @@ interface Paths {
     weights: number[][];
 }
 
-interface Latency {
-    count: number;
-    statistics: { name: string; seconds: number; settled: boolean }[];
-    /** From, to and count, for each bucket that is not empty. */
-    buckets: number[][];
-    tail: string;
-}
-
 interface Op {
     name: string;
-    latencies: (Latency | null)[];
-    /** In a comparison, one for each statistic. */
-    verdicts: string[];
+    /** By side: from, to and count, for each bucket that is not empty. */
+    buckets: number[][][];
+    /** One, with its figures. */
+    sections: Section[];
 }

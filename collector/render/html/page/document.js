@@ -1,10 +1,13 @@
 // Lays out the report's sections, which are the terminal's. Nothing here decides what they say.
 import { cssPercent, html } from "./dom.js";
 import { capitalised } from "./format.js";
-import { note, section, stateChip } from "./widgets.js";
+import { note, section, stateChip, tableOf } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { NameLink } from "./flow.js" */
+
+/** By the letters in report/document.h. @type {Record<string, string>} */
+const COLUMN_CLASSES = { r: "number", b: "meter", s: "state" };
 
 const VERDICT_SIGNS = new Map([
     ["faster", "▼"],
@@ -23,32 +26,34 @@ function styled([text, style]) {
  * @param {string} columns
  * @param {NameLink} link
  */
-function tableRow(content, { cells, notes, bar, name, isHeading }, columns, link) {
-    const noteColumn = columns.indexOf("n");
-    const state = columns[0] === "s" ? cells[0][0] : "";
-    const colour = content.states.some((known) => known.name === state) ? state : null;
+function tableRows(content, { cells, notes, bar, name, isHeading }, columns, link) {
+    const state =
+        content.hasStates &&
+        content.states.find((known) => columns[0] === "s" && known.name === cells[0][0])?.name;
+    const main = columns.indexOf(columns.includes("n") ? "n" : "l");
     const parts = cells.map((cell, index) => {
-        const numeric = columns[index] === "r" ? "number" : null;
-        if (isHeading) return html("th", { scope: "col", class: numeric }, capitalised(cell[0]));
-        if (columns[index] === "b") {
-            const style = `width: ${cssPercent(bar)}; background: var(--${colour ?? "soft"})`;
-            return html("td", { class: "meter" }, html("span", { style }));
-        }
-        if (index !== noteColumn)
-            return html(
-                "td",
-                { class: numeric },
-                index === 0 && colour ? stateChip(colour) : styled(cell),
-            );
-        const details = notes.map((text) => html("p", { class: "details" }, text));
+        if (columns[index] === "s" && !content.hasStates) return null;
+        const kind = index === main ? "wide" : COLUMN_CLASSES[columns[index]];
+        if (isHeading) return html("th", { scope: "col", class: kind }, capitalised(cell[0]));
+        const style = `width: ${cssPercent(bar)}; background: var(--${state || "soft"})`;
         return html(
             "td",
-            { class: "wide" },
-            name ? link({ name, where: cell[0] }) : cell[0],
-            details,
+            { class: kind },
+            kind === "meter"
+                ? html("span", { style })
+                : kind === "state" && state
+                  ? stateChip(state)
+                  : kind === "wide" && name
+                    ? link({ name, where: cell[0] })
+                    : styled(cell),
         );
     });
-    return html("tr", {}, parts);
+    const details = notes.map((text) => html("p", { class: "details" }, text));
+    return [
+        html("tr", {}, parts),
+        notes.length > 0 &&
+            html("tr", { class: "notes" }, html("td", { colspan: cells.length }, details)),
+    ];
 }
 
 /**
@@ -81,13 +86,9 @@ export function drawBlock(content, { kind, spans, columns, rows }, link) {
             const [head, body] = [true, false].map((heading) =>
                 rows
                     .filter((row) => row.isHeading === heading)
-                    .map((row) => tableRow(content, row, columns, link)),
+                    .flatMap((row) => tableRows(content, row, columns, link)),
             );
-            return html(
-                "div",
-                { class: "scrolls" },
-                html("table", {}, html("thead", {}, head), html("tbody", {}, body)),
-            );
+            return tableOf(head, html("tbody", {}, body));
         }
         case "note":
             return note(spans.map(styled));

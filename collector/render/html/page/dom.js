@@ -42,7 +42,7 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * @param {HTMLElement} element
+ * @param {HTMLElement | SVGElement} element
  * @param {(Child | Child[])[]} children
  */
 export function refill(element, ...children) {

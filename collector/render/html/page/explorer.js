@@ -2,11 +2,11 @@
 
 import { html, refill } from "./dom.js";
 import { Flame } from "./flame.js";
-import { steadyWords } from "./flame_paint.js";
+import { greyWords } from "./flame_paint.js";
 import { SIDE_NAMES, capitalised, formatCounted, measureWords } from "./format.js";
 import { FunctionTable } from "./function_table.js";
 import { STATES } from "./view.js";
-import { button, choice, note, onKeys, section } from "./widgets.js";
+import { button, choice, note, section } from "./widgets.js";
 
 /** @import { NameLink } from "./flow.js" */
 /** @import { View } from "./view.js" */
@@ -16,7 +16,7 @@ function stateMenu(view) {
     const present = new Set(view.content.paths.states);
     const menu = html(
         "select",
-        { "aria-label": "State" },
+        { "aria-label": "State", autocomplete: "off" },
         view.hasParked && html("option", { value: STATES.active }, "All but parked threads"),
         html("option", { value: STATES.all }, "All states"),
         view.content.states.map(
@@ -24,6 +24,7 @@ function stateMenu(view) {
         ),
     );
     menu.addEventListener("change", () => view.setStates(Number(menu.value)));
+    view.listeners.push(() => (menu.value = `${view.states}`));
     return menu;
 }
 
@@ -34,9 +35,14 @@ function searchBox(view) {
         placeholder: "Search  /",
         "aria-label": "Search",
         spellcheck: false,
+        autocomplete: "off",
     });
     input.addEventListener("input", () => view.setSearch(input.value));
-    onKeys(input, { Escape: () => view.setSearch("") });
+    input.addEventListener("keydown", (event) => {
+        if (event.key !== "Escape" || !view.search) return;
+        event.stopPropagation();
+        view.setSearch("");
+    });
     view.listeners.push(() => {
         if (input.value !== view.search) input.value = view.search;
     });
@@ -62,6 +68,24 @@ function searchResult(view) {
     return result;
 }
 
+/** Says what the choice of states leaves out. @param {View} view */
+function leftOut(view) {
+    const words = html("p", { class: "note left-out" });
+    const update = () => {
+        const { states, matches, content } = view;
+        const what =
+            states === STATES.active
+                ? "Parked threads, which wait for work, a peer or a timer, are left out."
+                : `States other than ${content.states[states]?.name} are left out.`;
+        const hidden =
+            matches && view.hides(matches) && html("b", {}, " Some matches are hidden there.");
+        refill(words, states !== STATES.all && [what, hidden]);
+    };
+    view.listeners.push(update);
+    update();
+    return words;
+}
+
 /** @param {View} view */
 export function flameSection(view) {
     const flame = new Flame(view);
@@ -85,9 +109,11 @@ export function flameSection(view) {
             choice("Direction", ["Top-down", "Reversed"], 0, (index) =>
                 flame.setReversed(index === 1),
             ),
-            stateMenu(view),
+            view.content.hasStates && stateMenu(view),
             searchBox(view),
+            flame.reset,
         ),
+        leftOut(view),
         searchResult(view),
         flame.element,
         note(
@@ -104,11 +130,12 @@ export function flameSection(view) {
 
 /** @param {View} view */
 export function tableSection(view) {
-    const grey = view.compares ? ` Grey changes are ${steadyWords(view)}, or cancel out.` : "";
+    const grey = view.compares ? ` Grey changes are ${greyWords(view)}, or cancel out.` : "";
     return section(
         "functions",
         `By ${view.content.frameKind}`,
         `${capitalised(measureWords(view.content))}, under the flame graph's controls.${grey}`,
+        leftOut(view),
         new FunctionTable(view).element,
     );
 }
@@ -121,9 +148,9 @@ export function tableSection(view) {
 export function linkToFlame(view) {
     return (target) => {
         const link = button(target.where, "name", () => {
-            view.setSearch(target.name);
             location.hash = "flame";
             document.getElementById("flame")?.scrollIntoView();
+            view.seek(target.name);
         });
         link.title = `Find ${target.name} in the flame graph`;
         return link;

@@ -1,7 +1,13 @@
 // The flame graph: its canvas, its zoom, and a cursor that the pointer and the keyboard share.
 
 import { html, refill } from "./dom.js";
-import { FLAME_ROW, flameLegend, paintFlame, steadyWords } from "./flame_paint.js";
+import {
+    FLAME_ROW,
+    LEAST_LABEL_WIDTH,
+    flameLegend,
+    paintFlame,
+    steadyWords,
+} from "./flame_paint.js";
 import { FlameTree, SHAPE } from "./flame_tree.js";
 import { formatShare } from "./format.js";
 import { button, onKeys, readout, stateChip } from "./widgets.js";
@@ -30,12 +36,13 @@ function countedWords(view, tally) {
  * @param {Frame} frame
  */
 function describeFrame(view, { label, tally }) {
-    const state = tally.mainState();
-    const share = tally.byState[state] / tally.byState.reduce((sum, weight) => sum + weight, 0);
+    const state = view.mainState(tally);
+    const share =
+        Math.max(...tally.byState) / tally.byState.reduce((sum, weight) => sum + weight, 0);
     const counted = countedWords(view, tally);
     const lead = view.content.shift?.tested ? "beyond noise" : "untested";
     return [
-        html("code", {}, label),
+        html("code", { title: label }, label),
         html(
             "p",
             {},
@@ -50,13 +57,7 @@ function describeFrame(view, { label, tally }) {
                           ? "not counted"
                           : steadyWords(view),
                 ),
-            share > 0 &&
-                html(
-                    "span",
-                    {},
-                    stateChip(view.content.states[state].name),
-                    ` ${formatShare(share)}`,
-                ),
+            state && share > 0 && html("span", {}, stateChip(state), ` ${formatShare(share)}`),
         ),
     ];
 }
@@ -89,14 +90,12 @@ export class Flame {
         this.shape = view.compares ? SHAPE.both : SHAPE.before;
         this.tree = new FlameTree(view, this.shape, this.reversed);
         this.zoomed = this.cursor = this.tree.root;
-        this.element = html(
-            "div",
-            { class: "card" },
-            html("div", { class: "card-head" }, this.readout, this.reset),
-            this.surface,
-            this.legend,
-        );
-        view.listeners.push((change) => (change === "states" ? this.rebuild() : this.draw()));
+        this.element = html("div", { class: "card" }, this.readout, this.surface, this.legend);
+        view.listeners.push((change) => {
+            if (change === "states") this.rebuild();
+            else if (change === "sought") this.reveal(view.sought);
+            else this.draw();
+        });
         document.addEventListener("themechange", () => this.draw());
         // Drawing changes the canvas's height, so only its width is watched.
         new ResizeObserver(() => this.draw()).observe(this.surface.appendChild(html("div")));
@@ -113,8 +112,11 @@ export class Flame {
             ArrowRight: () => this.stepAlong(1),
             Enter: () => this.zoom(this.cursor),
             " ": () => this.zoom(this.cursor),
-            Escape: () => this.zoom(this.tree.root),
         });
+        document.addEventListener(
+            "keydown",
+            ({ key }) => key === "Escape" && this.zoom(this.tree.root),
+        );
     }
 
     /** @param {number} shape */
@@ -144,6 +146,16 @@ export class Flame {
         this.draw();
     }
 
+    /** Puts the cursor on a name, zooming in only if it is too narrow to read. @param {number} name */
+    reveal(name) {
+        const frame = this.tree.find(name);
+        this.zoom(this.tree.root);
+        const box = this.boxes.find((drawn) => drawn.frame === frame);
+        if (!box || box.width < LEAST_LABEL_WIDTH) this.zoom(frame);
+        this.surface.focus({ preventScroll: true });
+        this.step(this.boxes.find((drawn) => drawn.frame === frame));
+    }
+
     draw() {
         this.boxes = this.tree.layOut(this.zoomed, this.canvas.clientWidth);
         paintFlame(this.canvas, this.view, this.boxes);
@@ -151,7 +163,7 @@ export class Flame {
             this.legend,
             flameLegend(this.view, this.view.compares ? SHAPE_WORDS[this.shape] : ""),
         );
-        this.reset.hidden = this.zoomed === this.tree.root;
+        this.reset.disabled = this.zoomed === this.tree.root;
         this.showCursor();
     }
 

@@ -2,6 +2,7 @@
 
 import { html } from "./dom.js";
 import { measureWords } from "./format.js";
+import { STANDING } from "./paths.js";
 import { legend, stateChip, swatch } from "./widgets.js";
 
 /** @import { Box } from "./flame_tree.js" */
@@ -13,7 +14,7 @@ export const FLAME_ROW = 21;
 /** The shares of a frame that must have changed for the second and third shade. */
 const SHADE_STEPS = [0.15, 0.5];
 const MIXED_RATIO = 0.25;
-const LEAST_LABEL_WIDTH = 28;
+export const LEAST_LABEL_WIDTH = 28;
 const LABEL_PADDING = 5;
 const UNDERLINE = 3;
 /** @type {Record<string, string>} */
@@ -25,7 +26,7 @@ const LABEL_SIGNS = { shrank: "▼ ", grew: "▲ ", mixed: "▼▲ " };
  * @param {Tally} tally
  */
 function frameColour(view, tally) {
-    if (!view.compares) return view.content.states[tally.mainState()].name;
+    if (!view.compares) return view.mainState(tally) ?? "plain";
     const { fell, rose, size } = view.counted(tally);
     const larger = Math.max(fell, rose);
     if (!larger) return "steady";
@@ -34,9 +35,15 @@ function frameColour(view, tally) {
     return `${fell > rose ? "shrank" : "grew"}-${shade}`;
 }
 
-/** What grey means. @param {View} view */
+/** What a change that is no finding is called. @param {View} view */
 export function steadyWords(view) {
     return view.content.shift?.tested ? "within noise" : "small change";
+}
+
+/** What grey means. @param {View} view */
+export function greyWords(view) {
+    const some = view.content.paths.standings.some((standing) => standing >= STANDING.notCounted);
+    return `${steadyWords(view)}${some ? ", or not counted" : ""}`;
 }
 
 /**
@@ -49,11 +56,8 @@ export function flameLegend(view, widths) {
     const width = html("span", {}, html("b", {}, "Width "), `${measure}${widths}`);
     if (!view.compares) {
         const states = content.states.filter((_, state) => whole.byState[state] > 0);
-        return legend([
-            width,
-            html("b", {}, "Main state"),
-            ...states.map(({ name }) => stateChip(name)),
-        ]);
+        const key = [html("b", {}, "Main state"), ...states.map(({ name }) => stateChip(name))];
+        return legend([width, ...(content.hasStates ? key : [])]);
     }
     /** @param {string} kind */
     const shades = (kind) =>
@@ -67,7 +71,7 @@ export function flameLegend(view, widths) {
         [shades("shrank"), view.relative ? "▼ share fell" : "▼ shrank"],
         [shades("grew"), view.relative ? "▲ share rose" : "▲ grew"],
         [swatch("mixed"), "▼▲ both, within it"],
-        [swatch("steady"), steadyWords(view), view.hasParked && ", or not counted"],
+        [swatch("steady"), greyWords(view)],
         [html("b", {}, "Shade"), `changed by under ${first}, under ${second}, more`],
         width,
         !content.shift?.tested && "Without sample counts, no change was tested against noise.",

@@ -104,6 +104,23 @@ export class FlameTree {
         return frame;
     }
 
+    /** The first frame with this name on the heaviest path that has it. @param {number} name */
+    find(name) {
+        const { table, entries } = this.view;
+        const weight = (/** @type {number} */ entry) => table.before[entry] + table.after[entry];
+        const [heaviest] = table
+            .passingThrough(
+                entries,
+                table.names.map((_, other) => other === name),
+            )
+            .sort((a, b) => weight(b) - weight(a));
+        /** @type {Frame | undefined} */
+        let frame = this.absent?.entries.includes(heaviest) ? this.absent : this.root;
+        while (frame && frame.name !== name)
+            frame = this.childrenOf(frame).find((child) => child.entries.includes(heaviest));
+        return frame ?? this.root;
+    }
+
     /**
      * @param {Box[]} boxes
      * @param {Frame} frame

@@ -1,6 +1,7 @@
 // The flow picture: what shrank on the left, and on the right what became of it. Every band passes
 // through one pool, because the account cannot say which saving turned into which cost.
 
+import { chart } from "./axis.js";
 import { html, svg } from "./dom.js";
 import { formatCounted, formatSigned, formatWeight } from "./format.js";
 import { stateChip } from "./widgets.js";
@@ -12,13 +13,12 @@ import { stateChip } from "./widgets.js";
  * @typedef {object} Band
  * @property {string} kind "shrank", "grew" or "net"
  * @property {number} change
- * @property {number} size
  * @property {Child[]} title
- * @property {string} [state]
+ * @property {string | false} [state]
  * @property {string} details
  */
 
-const FLOW = { width: 300, pool: 130, node: 8, row: 78, gap: 6 };
+const FLOW = { pool: 130, node: 8 };
 const MOST_BANDS = 4;
 const LEAST_BAND_SHARE = 0.02;
 const LEAST_EXPLAINED_SHARE = 0.1;
@@ -35,14 +35,14 @@ function findingBands(content, findings, pool, link) {
     let count = Math.min(large.length, MOST_BANDS);
     if (count + 1 === findings.length) count++;
     const kind = findings[0]?.change < 0 ? "shrank" : "grew";
-    /** @type {Omit<Band, "kind" | "size">[]} */
+    /** @type {Omit<Band, "kind">[]} */
     const bands = findings.slice(0, count).map((finding) => {
         const weights = finding.weights.map((weight) => formatWeight(weight, content.unit));
         const explained = Math.abs(finding.change) >= LEAST_EXPLAINED_SHARE * pool;
         return {
             change: finding.change,
             title: [link(finding)],
-            state: content.states[finding.state].name,
+            state: content.hasStates && content.states[finding.state].name,
             details: [weights.join(" → "), explained && finding.details].filter(Boolean).join("; "),
         };
     });
@@ -51,7 +51,7 @@ function findingBands(content, findings, pool, link) {
         const change = rest.reduce((sum, finding) => sum + finding.change, 0);
         bands.push({ change, title: [formatCounted(rest.length, "smaller change")], details: "" });
     }
-    return bands.map((band) => ({ ...band, kind, size: Math.abs(band.change) }));
+    return bands.map((band) => ({ ...band, kind }));
 }
 
 /**
@@ -61,7 +61,7 @@ function findingBands(content, findings, pool, link) {
  * @returns {Band}
  */
 function netBand({ saved, added }, outcome) {
-    const band = { size: Math.abs(saved - added), kind: "net", change: added - saved };
+    const band = { kind: "net", change: added - saved };
     const title = [
         saved > added ? "did not come back" : saved ? "more than was saved" : "of new cost",
     ];
@@ -77,76 +77,55 @@ function netBand({ saved, added }, outcome) {
 }
 
 /**
- * @param {Band[]} bands
+ * A band's label, which takes the height that its words need.
+ * @param {Band} band
  * @param {number} pool
+ * @param {string} unit
  */
-function bandRows(bands, pool) {
-    return bands.map((band) => {
-        const thickness = (FLOW.pool * band.size) / pool;
-        return { band, thickness, height: Math.max(thickness, FLOW.row) + FLOW.gap };
-    });
-}
-
-/** @typedef {ReturnType<typeof bandRows>} BandRows */
-
-/** @param {BandRows} rows */
-function rowsHeight(rows) {
-    return rows.reduce((sum, row) => sum + row.height, 0);
+function bandRow({ kind, change, title, state, details }, pool, unit) {
+    const thickness = (FLOW.pool * Math.abs(change)) / pool;
+    const amount = formatSigned(change, (size) => formatWeight(size, unit));
+    const unbroken = details.replace(/(\d) (?=[nµm]?s\b)/g, "$1\u00a0");
+    const label = html(
+        "li",
+        { style: `--thickness: ${thickness}px` },
+        html("p", {}, html("b", { class: kind }, amount), " ", title),
+        html(
+            "p",
+            { class: kind === "net" ? "strong" : "details" },
+            state && stateChip(state),
+            unbroken,
+        ),
+    );
+    return { kind, thickness, label };
 }
 
 /**
- * @param {BandRows} rows
- * @param {number} height of the picture
+ * From each label to the pool.
+ * @param {ReturnType<typeof bandRow>[]} rows
+ * @param {number} width of the picture
+ * @param {number} height
  * @param {boolean} onLeft
  */
-function ribbons(rows, height, onLeft) {
-    const edge = onLeft ? FLOW.node : FLOW.width - FLOW.node;
-    const middle = FLOW.width / 2;
+function ribbons(rows, width, height, onLeft) {
+    const edge = onLeft ? FLOW.node : width - FLOW.node;
+    const middle = width / 2 + (onLeft ? -1 : 1);
     const bend = (edge + middle) / 2;
-    let rowTop = (height - rowsHeight(rows)) / 2;
+    const top = (height - (rows[0]?.label.parentElement?.offsetHeight ?? 0)) / 2;
     let poolTop = (height - FLOW.pool) / 2;
-    return rows.map((row) => {
-        const thick = Math.max(row.thickness, 1.5);
-        const [y, end] = [rowTop + (row.height - thick) / 2, poolTop];
-        rowTop += row.height;
-        poolTop += row.thickness;
+    return rows.map(({ kind, thickness, label }) => {
+        const thick = Math.max(thickness, 1.5);
+        const [y, end] = [top + label.offsetTop + (label.offsetHeight - thick) / 2, poolTop];
+        poolTop += thickness;
         const there = `M${edge} ${y}C${bend} ${y} ${bend} ${end} ${middle} ${end}v${thick}`;
         const back = `C${bend} ${end + thick} ${bend} ${y + thick} ${edge} ${y + thick}z`;
         return svg(
             "g",
-            { class: row.band.kind },
+            { class: kind },
             svg("path", { d: there + back }),
             svg("rect", { x: onLeft ? 0 : edge, y, width: FLOW.node, height: thick }),
         );
     });
-}
-
-/** Keeps each duration on one line. @param {string} text */
-function unbroken(text) {
-    return text.replace(/(\d) (?=[nµm]?s\b)/g, "$1\u00a0");
-}
-
-/**
- * @param {BandRows} rows
- * @param {string} side
- * @param {string} unit
- */
-function bandLabels(rows, side, unit) {
-    const items = rows.map(({ band, height }) => {
-        const amount = formatSigned(band.change, (size) => formatWeight(size, unit));
-        return html(
-            "li",
-            { class: band.kind === "net" ? "net" : null, style: `height: ${height}px` },
-            html("p", {}, html("b", { class: band.kind }, amount), band.title),
-            html(
-                "p",
-                { class: "details", title: band.details },
-                band.state && stateChip(band.state),
-                unbroken(band.details),
-            ),
-        );
-    });
-    return html("ul", { class: side }, items);
 }
 
 /**
@@ -160,28 +139,20 @@ export function flowPicture(content, shift, link) {
     const sinks = findingBands(content, shift.grew, pool, link);
     (shift.saved > shift.added ? sinks : sources).push(netBand(shift, content.outcome));
 
-    const [left, right] = [bandRows(sources, pool), bandRows(sinks, pool)];
-    const height = Math.max(rowsHeight(left), rowsHeight(right));
-    const poolBar = { x: FLOW.width / 2 - 1, y: (height - FLOW.pool) / 2, width: 2 };
-    const picture = svg(
-        "svg",
-        {
-            viewBox: `0 0 ${FLOW.width} ${height}`,
-            height,
-            preserveAspectRatio: "none",
-            "aria-hidden": true,
-        },
-        ribbons(left, height, true),
-        ribbons(right, height, false),
-        svg("rect", { class: "pool", ...poolBar, height: FLOW.pool }),
+    const sides = [sources, sinks].map((bands) =>
+        bands.map((band) => bandRow(band, pool, content.unit)),
+    );
+    const [left, right] = sides.map((rows) => rows.map(({ label }) => label));
+    const picture = chart(null, "Each change, as a band as thick as it is large", (width, height) =>
+        sides.flatMap((rows, side) => ribbons(rows, width, height, side === 0)),
     );
     return html(
         "div",
         { class: "flow" },
         html("h3", { class: "from" }, shift.saved ? "Where it was saved" : "Nothing was saved"),
-        bandLabels(left, "from", content.unit),
+        html("ul", { class: "from" }, left),
         picture,
         html("h3", { class: "to" }, shift.saved ? "What became of it" : "Where the cost went"),
-        bandLabels(right, "to", content.unit),
+        html("ul", { class: "to" }, right),
     );
 }

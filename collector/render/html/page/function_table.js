@@ -1,19 +1,21 @@
 // The sortable table of functions. A row opens to show its callers and callees.
 
-import { html, refill } from "./dom.js";
-import { SIDE_NAMES, capitalised, formatCount, formatShare } from "./format.js";
+import { html } from "./dom.js";
+import { SIDE_NAMES, capitalised, formatShare } from "./format.js";
 import { sumFunctions, sumNeighbours } from "./function_sums.js";
-import { button, note, numberCell, plainTable, stateChip } from "./widgets.js";
+import { button, note, paged, stateChip, tableOf } from "./widgets.js";
 
 /** @import { FunctionSum } from "./function_sums.js" */
 /** @import { Tally } from "./paths.js" */
 /** @import { View } from "./view.js" */
-/** @typedef {{ label: string, key: (sum: FunctionSum) => number | string }} Column */
+/** @typedef {{ label: string, kind: string, key: (sum: FunctionSum) => number | string }} Column */
 
 const FIRST_ROWS = 15;
-const MORE_ROWS = 100;
-const MOST_NEIGHBOURS = 12;
+const FIRST_NEIGHBOURS = 12;
 const EXTENTS = /** @type {const} */ (["self", "total"]);
+
+/** @type {(text: string, kind?: string) => HTMLElement} */
+const numberCell = (text, kind = "") => html("td", { class: `number ${kind}` }, text);
 
 /**
  * A change has a colour and a sign only if findings make up most of it.
@@ -59,41 +61,41 @@ function tableColumns(view) {
     const figures = EXTENTS.flatMap((extent) =>
         figureLabels(view).map((label, index) => ({
             label,
+            kind: "number",
             key: (/** @type {FunctionSum} */ sum) => {
                 const [before, after] = view.values(sum[extent]);
                 return -[before, after, Math.abs(after - before)][index];
             },
         })),
     );
-    return [
-        { label: capitalised(view.content.frameKind), key: (sum) => view.table.names[sum.name] },
-        { label: "Main state", key: (sum) => sum.total.mainState() },
-        ...figures,
+    /** @type {Column[]} */
+    const words = [
+        {
+            label: capitalised(view.content.frameKind),
+            kind: "wide",
+            key: (sum) => view.table.names[sum.name],
+        },
+        { label: "Main state", kind: "state", key: (sum) => sum.total.mainState() },
     ];
+    return [...words.slice(0, view.content.hasStates ? 2 : 1), ...figures];
 }
 
 export class FunctionTable {
-    shown = FIRST_ROWS;
     inverted = false;
-    /** The name whose callers and callees are showing, or −1. */
-    opened = -1;
-    /** @type {FunctionSum[]} */
-    rows = [];
-
-    body = html("tbody");
-    count = note();
-    more = button("Show more", "", () => this.showMore());
+    /** By name: a row, and under it its callers and callees if it is open. @type {Map<number, HTMLElement>} */
+    drawn = new Map();
 
     /** @param {View} view */
     constructor(view) {
         this.view = view;
         this.sums = sumFunctions(view.table, view.entries);
         this.columns = tableColumns(view);
-        this.sortedBy = view.compares ? 4 : 2;
-        this.headings = this.columns.map(({ label }, index) =>
+        const words = this.columns.findIndex(({ kind }) => kind === "number");
+        this.sortedBy = words + (view.compares ? 2 : 0);
+        this.headings = this.columns.map(({ label, kind }, index) =>
             html(
                 "th",
-                { scope: "col", class: index < 2 ? null : "number" },
+                { scope: "col", class: kind },
                 button(label, "sorts", () => this.sortBy(index)),
             ),
         );
@@ -104,104 +106,75 @@ export class FunctionTable {
                 html("span", {}, label),
             ),
         );
-        const head = html(
-            "thead",
-            {},
-            html("tr", { class: "groups" }, html("td", { colspan: 2 }), groups),
+        this.table = tableOf([
+            html("tr", { class: "groups" }, html("td", { colspan: words }), groups),
             html("tr", {}, this.headings),
-        );
-        this.element = html(
-            "div",
-            {},
-            html(
-                "div",
-                { class: "scrolls" },
-                html("table", { class: "functions" }, head, this.body),
-            ),
-            html("div", { class: "table-foot" }, this.count, this.more),
-        );
+        ]);
+        this.table.className = "functions";
+        this.element = html("div", {}, this.table, html("div"));
         view.listeners.push((change) => {
             if (change === "states") this.sums = sumFunctions(view.table, view.entries);
-            this.sort();
+            if (change !== "search") this.drawn.clear();
+            this.draw();
         });
-        this.sort();
+        this.draw();
     }
 
     /** @param {number} column */
     sortBy(column) {
         this.inverted = column === this.sortedBy && !this.inverted;
         this.sortedBy = column;
-        this.sort();
-    }
-
-    sort() {
-        const { matches } = this.view;
-        const { key } = this.columns[this.sortedBy];
-        const order = this.inverted ? -1 : 1;
-        this.rows = this.sums
-            .filter((sum) => !matches || matches[sum.name])
-            .map((sum) => ({ sum, key: key(sum), total: sum.total.before + sum.total.after }))
-            .sort((a, b) => (a.key < b.key ? -order : a.key > b.key ? order : b.total - a.total))
-            .map(({ sum }) => sum);
-        for (const heading of this.headings) heading.removeAttribute("aria-sort");
-        const ascending = this.sortedBy < 2 !== this.inverted;
-        this.headings[this.sortedBy].setAttribute(
-            "aria-sort",
-            ascending ? "ascending" : "descending",
-        );
         this.draw();
-    }
-
-    showMore() {
-        const first = this.rows[this.shown];
-        this.shown += MORE_ROWS;
-        this.draw();
-        this.focus(first.name);
-    }
-
-    /** Opens a row, or closes it if it is open. @param {number} name */
-    toggle(name) {
-        this.opened = name === this.opened ? -1 : name;
-        this.draw();
-        this.focus(name);
-    }
-
-    /** @param {number} name */
-    focus(name) {
-        const target = this.body.querySelector(`[data-name="${name}"]`);
-        if (target instanceof HTMLElement) target.focus();
     }
 
     draw() {
-        const rows = this.rows.slice(0, this.shown);
-        // A caller or callee that was followed may lie outside the search, or far down.
-        const opened = this.sums.find((sum) => sum.name === this.opened);
-        if (opened && !rows.includes(opened)) rows.push(opened);
-        refill(
-            this.body,
-            rows.flatMap((sum) => [this.row(sum), sum === opened && this.neighbours(sum)]),
+        const { matches } = this.view;
+        const { key, kind } = this.columns[this.sortedBy];
+        const order = this.inverted ? -1 : 1;
+        const rows = this.sums
+            .filter((sum) => !matches || matches[sum.name])
+            .map((sum) => ({ sum, key: key(sum), total: sum.total.before + sum.total.after }))
+            .sort((a, b) => (a.key < b.key ? -order : a.key > b.key ? order : b.total - a.total));
+        for (const heading of this.headings) heading.removeAttribute("aria-sort");
+        const direction = (kind === "number") === this.inverted ? "ascending" : "descending";
+        this.headings[this.sortedBy].setAttribute("aria-sort", direction);
+        for (const body of [...this.table.tBodies]) body.remove();
+        const words = matches ? "that match the search" : "";
+        this.element.lastChild?.replaceWith(
+            paged(this.table, rows, FIRST_ROWS, ({ sum }) => this.row(sum), words),
         );
-
-        const shown = formatCount(Math.min(this.shown, this.rows.length));
-        const matching = this.view.matches ? " that match the search" : "";
-        refill(this.count, `${shown} of ${formatCount(this.rows.length)}${matching}`);
-        this.more.hidden = this.shown >= this.rows.length;
     }
 
     /** @param {FunctionSum} sum */
     row(sum) {
         const { view } = this;
-        const label = view.table.names[sum.name];
-        const opener = button(label, "name opens", () => this.toggle(sum.name));
-        opener.setAttribute("aria-expanded", `${sum.name === this.opened}`);
-        opener.dataset.name = `${sum.name}`;
-        return html(
-            "tr",
-            {},
-            html("th", { scope: "row", class: "clipped", title: label }, opener),
-            html("td", {}, stateChip(view.content.states[sum.total.mainState()].name)),
-            EXTENTS.flatMap((extent) => figureCells(view, sum[extent])),
-        );
+        const known = this.drawn.get(sum.name);
+        if (known) return known;
+        const opener = button(view.table.names[sum.name], "name opens", () => {
+            const open = body.children[1];
+            if (open) open.remove();
+            else body.append(this.neighbours(sum));
+            opener.setAttribute("aria-expanded", `${!open}`);
+        });
+        opener.setAttribute("aria-expanded", "false");
+        const state = view.mainState(sum.total);
+        const cells = [
+            html("th", { scope: "row", class: "wide" }, opener),
+            state && html("td", { class: "state" }, stateChip(state)),
+            ...EXTENTS.flatMap((extent) => figureCells(view, sum[extent])),
+        ];
+        const body = html("tbody", {}, html("tr", {}, cells));
+        this.drawn.set(sum.name, body);
+        return body;
+    }
+
+    /** Opens a row, which may lie outside the search or further down than is shown. @param {number} name */
+    follow(name) {
+        const [body] = this.sums.filter((sum) => sum.name === name).map((sum) => this.row(sum));
+        if (!body.isConnected) this.table.append(body);
+        const opener = body.querySelector("button");
+        if (body.children.length === 1) opener?.click();
+        opener?.focus();
     }
 
     /** @param {FunctionSum} sum */
@@ -209,23 +182,25 @@ export class FunctionTable {
         const { view } = this;
         const lists = Object.entries({ Callers: -1, Callees: 1 }).map(([title, step]) => {
             const all = sumNeighbours(view.table, view.entries, sum.name, step);
-            const rows = all.slice(0, MOST_NEIGHBOURS).map(([name, tally]) => {
-                const label = view.table.names[name];
-                const link = button(label, "name", () => this.toggle(name));
+            const head = [title, ...figureLabels(view)].map((label, index) =>
+                html("th", { scope: "col", class: index ? "number" : "wide" }, label),
+            );
+            const body = html("tbody");
+            const foot = paged(body, all, FIRST_NEIGHBOURS, ([name, tally]) => {
+                const link = button(view.table.names[name], "name", () => this.follow(name));
                 return html(
                     "tr",
                     {},
-                    html("td", { class: "clipped", title: label }, link),
+                    html("td", { class: "wide" }, link),
                     figureCells(view, tally),
                 );
             });
-            const rest = all.length - rows.length;
+            const table = tableOf([html("tr", {}, head)], body);
             return html(
                 "div",
                 { role: "group", "aria-label": title },
-                plainTable([title, ...figureLabels(view).map((label) => `>${label}`)], rows),
-                !all.length && note("None"),
-                rest > 0 && note(`And ${formatCount(rest)} smaller`),
+                table,
+                all.length ? foot : note("None"),
             );
         });
         const cell = html("td", { colspan: this.columns.length }, html("div", {}, lists));

@@ -1,4 +1,4 @@
-// The latencies of each op: their distribution, their tail and their percentiles.
+// The latencies of each op: their distribution and their tail, over the report's figures.
 
 import {
     chart,
@@ -10,13 +10,15 @@ import {
     uprightGrid,
 } from "./axis.js";
 import { html, svg } from "./dom.js";
-import { SIDE_NAMES, capitalised, formatChange, formatCount, formatDuration } from "./format.js";
-import { legend, note, numberCell, plainTable } from "./widgets.js";
+import { SIDE_NAMES } from "./format.js";
+import { legend, paged } from "./widgets.js";
 
 /** @import { Scale } from "./axis.js" */
+/** @import { Child } from "./dom.js" */
 /** @typedef {{ kind: string, buckets: number[][], count: number }} Curve */
 
-const CURVES = { width: 520, height: 190, left: 52, right: 500, top: 8, bottom: 166 };
+const CURVES = { height: 190, left: 60, right: 20, top: 8, bottom: 166 };
+const FIRST_OPS = 5;
 const LATENCY_BINS = 56;
 const SHORTEST_LATENCY = 1e-9;
 
@@ -36,24 +38,30 @@ function latencyTicks([low, high]) {
 /**
  * @param {string} title
  * @param {string} caption
- * @param {SVGElement[]} shapes
+ * @param {number[]} domain
  * @param {number[]} shares where to rule lines
  * @param {Scale} y
+ * @param {(x: Scale) => SVGElement[]} draw
  */
-function latencyChart(title, caption, shapes, shares, y) {
-    const rules = shares.flatMap((share) => [
-        svg("path", { class: "grid", d: `M${CURVES.left} ${y(share)}H${CURVES.right}` }),
-        svg(
-            "text",
-            { x: CURVES.left - 6, y: y(share) + 4, "text-anchor": "end" },
-            `${tidyNumber(100 * share)}%`,
-        ),
-    ]);
+function latencyChart(title, caption, domain, shares, y, draw) {
+    const picture = chart(CURVES.height, caption, (width) => {
+        const { left, right, top, bottom } = CURVES;
+        const x = logScale(domain, [left, width - right]);
+        const rules = shares.flatMap((share) => [
+            svg("path", { class: "grid", d: `M${left} ${y(share)}H${width - right}` }),
+            svg(
+                "text",
+                { x: left - 6, y: y(share) + 2, "text-anchor": "end" },
+                `${tidyNumber(100 * share)}%`,
+            ),
+        ]);
+        return [...rules, ...uprightGrid(latencyTicks(domain), x, top, bottom), ...draw(x)];
+    });
     return html(
         "figure",
         {},
         html("figcaption", {}, html("b", {}, `${title}. `), caption),
-        chart(CURVES.width, CURVES.height, caption, rules, shapes),
+        picture,
     );
 }
 
@@ -78,150 +86,79 @@ function binShares({ buckets, count }, domain) {
 /**
  * @param {Curve[]} curves
  * @param {number[]} domain
- * @param {() => SVGElement[]} grid
  */
-function distributionChart(curves, domain, grid) {
+function distributionChart(curves, domain) {
     const bins = curves.map((curve) => binShares(curve, domain));
     const heights = [0, Math.max(...bins.flat())];
     const y = linearScale(heights, [CURVES.bottom, CURVES.top]);
-    const step = (CURVES.right - CURVES.left) / LATENCY_BINS;
-    const areas = bins.map((shares, index) => {
-        const steps = shares.map((share) => `V${y(share)}h${step}`).join("");
-        return svg("path", {
-            class: `curve area ${curves[index].kind}`,
-            d: `M${CURVES.left} ${y(0)}${steps}V${y(0)}`,
-        });
-    });
-    return latencyChart(
-        "Distribution",
-        "The share of instances at each latency.",
-        [...grid(), ...areas],
-        roundValues(heights, 5),
-        y,
+    const caption = "The share of instances at each latency.";
+    return latencyChart("Distribution", caption, domain, roundValues(heights, 5), y, (x) =>
+        bins.map((shares, index) => {
+            const step = (x(domain[1]) - CURVES.left) / LATENCY_BINS;
+            const steps = shares.map((share) => `V${y(share)}h${step}`).join("");
+            const d = `M${CURVES.left} ${y(0)}${steps}V${y(0)}`;
+            return svg("path", { class: `curve area ${curves[index].kind}`, d });
+        }),
     );
 }
 
 /**
  * @param {Curve[]} curves
- * @param {Scale} x
- * @param {() => SVGElement[]} grid
+ * @param {number[]} domain
  */
-function tailChart(curves, x, grid) {
+function tailChart(curves, domain) {
     const decades = Math.ceil(Math.log10(2 * Math.max(...curves.map((curve) => curve.count))));
     const floor = 10 ** -decades;
     const y = logScale([floor, 1], [CURVES.bottom, CURVES.top]);
-    const lines = curves.map(({ kind, buckets, count }) => {
-        let slower = count;
-        const steps = buckets.map(([, to, instances]) => {
-            slower -= instances;
-            return `H${x(to)}V${y(Math.max(slower / count, floor))}`;
-        });
-        return svg("path", {
-            class: `curve ${kind}`,
-            d: `M${CURVES.left} ${y(1)}${steps.join("")}`,
-        });
-    });
     const shares = Array.from({ length: decades + 1 }, (_, decade) => 10 ** -decade);
-    return latencyChart(
-        "Tail",
-        "The share of instances slower than each latency.",
-        [...grid(), ...lines],
-        shares,
-        y,
+    const caption = "The share of instances slower than each latency.";
+    return latencyChart("Tail", caption, domain, shares, y, (x) =>
+        curves.map(({ kind, buckets, count }) => {
+            let slower = count;
+            const steps = buckets.map(([, to, instances]) => {
+                slower -= instances;
+                return `H${x(to)}V${y(Math.max(slower / count, floor))}`;
+            });
+            const d = `M${CURVES.left} ${y(1)}${steps.join("")}`;
+            return svg("path", { class: `curve ${kind}`, d });
+        }),
     );
 }
 
-/** @param {Op} op */
-function latencyCharts(op) {
-    const curves = op.latencies.flatMap((latency, side) => {
-        if (!latency) return [];
-        const buckets = latency.buckets.map(([from, to, count]) => [
-            Math.max(from, SHORTEST_LATENCY / 2),
-            to,
-            count,
-        ]);
+/** @param {number[][][]} sides each one's buckets */
+function latencyCharts(sides) {
+    const curves = sides.flatMap((all, side) => {
+        const buckets = all.map(([from, ...rest]) => [from || SHORTEST_LATENCY / 2, ...rest]);
         const count = buckets.reduce((sum, bucket) => sum + bucket[2], 0);
-        return { kind: side + 1 < op.latencies.length ? "before" : "after", buckets, count };
+        return count ? { kind: side + 1 < sides.length ? "before" : "after", buckets, count } : [];
     });
     const ends = curves.flatMap(({ buckets }) => [buckets[0][0], buckets[buckets.length - 1][1]]);
     const domain = [Math.min(...ends) / 1.2, Math.max(...ends) * 1.2];
-    const x = logScale(domain, [CURVES.left, CURVES.right]);
-    const grid = () => uprightGrid(latencyTicks(domain), x, CURVES.top, CURVES.bottom);
-    return html(
-        "div",
-        { class: "curves" },
-        distributionChart(curves, domain, grid),
-        tailChart(curves, x, grid),
-    );
+    const charts = curves.length
+        ? [distributionChart(curves, domain), tailChart(curves, domain)]
+        : [];
+    return html("div", { class: "curves" }, charts);
 }
 
 /**
- * @param {Op} op
- * @param {Latency} before
- * @param {Latency} after
+ * @param {Op[]} ops
+ * @param {(block: Block) => Child} draw
  */
-function latencyChangeRow(op, before, after) {
-    const cells = op.verdicts.map((verdict, index) => {
-        const change = after.statistics[index].seconds / before.statistics[index].seconds - 1;
-        const text = Number.isFinite(change) ? formatChange(change) : "";
-        if (verdict === "faster") return numberCell(`▼ ${text}`, "shrank");
-        return verdict === "slower" ? numberCell(`▲ ${text}`, "grew") : numberCell(text, "steady");
-    });
-    return html("tr", {}, html("th", { scope: "row" }, "Change"), html("td"), cells);
-}
-
-/** @param {Op} op */
-export function opCard(op) {
-    const [before, after] = op.latencies;
-    const statistics = (before ?? after)?.statistics;
-    if (!statistics) return null;
-    const labels = op.latencies.length > 1 ? SIDE_NAMES : [""];
-    const rows = op.latencies.map(
-        (latency, side) =>
-            latency &&
-            html(
-                "tr",
-                {},
-                html("th", { scope: "row" }, labels[side]),
-                numberCell(formatCount(latency.count)),
-                latency.statistics.map(({ seconds, settled }) =>
-                    numberCell(`${settled ? "" : "*"}${formatDuration(seconds)}`),
-                ),
-            ),
-    );
-    if (before && after) rows.push(latencyChangeRow(op, before, after));
-    const keys = SIDE_NAMES.map((name) => [
-        html("span", { class: `key ${name.toLowerCase()}` }),
-        name,
-    ]);
-    const unsettled = op.latencies.some((latency) =>
-        latency?.statistics.some(({ settled }) => !settled),
-    );
-    return html(
-        "div",
-        { class: "card" },
-        html(
+export function opCards(ops, draw) {
+    const list = html("div");
+    const foot = paged(list, ops, FIRST_OPS, ({ name, buckets, sections }) => {
+        const keys = SIDE_NAMES.map((side) => [
+            html("span", { class: `key ${side.toLowerCase()}` }),
+            side,
+        ]);
+        const title = html("h3", {}, html("code", {}, name));
+        return html(
             "div",
-            { class: "card-head" },
-            html("h3", {}, html("code", {}, op.name)),
-            labels.length > 1 && legend(keys),
-        ),
-        latencyCharts(op),
-        plainTable(["", ">Count per run", ...statistics.map(({ name }) => `>${name}`)], rows),
-        note(
-            unsettled && "* Too few instances to tell. ",
-            before && after && "A grey change could be noise.",
-        ),
-        op.latencies.map(
-            (latency, side) =>
-                latency &&
-                html(
-                    "p",
-                    { class: "prose" },
-                    labels[side]
-                        ? `${labels[side]}, ${latency.tail}.`
-                        : `${capitalised(latency.tail)}.`,
-                ),
-        ),
-    );
+            { class: "card" },
+            html("div", { class: "card-head" }, title, buckets.length > 1 && legend(keys)),
+            latencyCharts(buckets),
+            sections[0].blocks.map(draw),
+        );
+    });
+    return [list, foot];
 }

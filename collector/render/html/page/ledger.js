@@ -12,7 +12,7 @@ export function ledgerBars(content) {
             const seconds = ledger[state];
             const style = `width: ${cssPercent(seconds / longest)}; background: var(--${name}); color: var(--on-${name})`;
             const title = `${name}: ${formatDuration(seconds)}`;
-            return seconds > 0 && html("span", { style, title }, seconds > 0.08 * longest && name);
+            return seconds > 0 && html("span", { style, title }, html("span", {}, name));
         });
         return [
             html("b", {}, ledgers.length > 1 ? SIDE_NAMES[side] : "All"),

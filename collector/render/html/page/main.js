@@ -3,8 +3,8 @@ import { drawBlock, drawSection } from "./document.js";
 import { html } from "./dom.js";
 import { flameSection, linkToFlame, tableSection } from "./explorer.js";
 import { flowPicture } from "./flow.js";
-import { capitalised } from "./format.js";
-import { opCard } from "./latency.js";
+import { capitalised, measureWords } from "./format.js";
+import { opCards } from "./latency.js";
 import { ledgerBars } from "./ledger.js";
 import { intervalPlot, runPlot } from "./run_plot.js";
 import { themeSwitch } from "./theme.js";
@@ -42,7 +42,8 @@ function outcomePlots({ outcome, runs }) {
  * @returns {Child[]}
  */
 function sectionBody(content, { id, blocks }, link) {
-    const drawn = blocks.map((block) => drawBlock(content, block, link));
+    const draw = (/** @type {Block} */ block) => drawBlock(content, block, link);
+    const drawn = blocks.map(draw);
     const table = blocks.findIndex((block) => block.kind === "table");
     if (id === "outcome") {
         const plots = outcomePlots(content).filter(Boolean);
@@ -56,7 +57,7 @@ function sectionBody(content, { id, blocks }, link) {
         ];
     }
     if (id === "shift" && content.shift && table >= 0) {
-        const caption = `${capitalised(content.weightNoun)} ${content.basis}, by thickness`;
+        const caption = capitalised(measureWords(content));
         drawn[table] = html(
             "figure",
             { class: "card" },
@@ -64,7 +65,7 @@ function sectionBody(content, { id, blocks }, link) {
             html("figcaption", {}, caption),
         );
     }
-    if (id === "latency") return content.ops.map(opCard);
+    if (id === "latency") return opCards(content.ops, draw);
     return id === "ledger" ? [ledgerBars(content), ...drawn] : drawn;
 }
 

@@ -6,7 +6,7 @@ import { SIDE_NAMES, formatChange, formatShare, formatSigned, formatWeight } fro
 
 /** @import { Scale } from "./axis.js" */
 
-const PLOT = { width: 460, left: 68, right: 436, row: 38, axis: 22 };
+const PLOT = { left: 68, right: 24, row: 38, axis: 22 };
 const JITTER = [0, -5, 5, -2.5, 2.5];
 
 /**
@@ -63,7 +63,6 @@ function runRows(runs, labels, top, x) {
  */
 export function runPlot(runs, control) {
     const domain = runsDomain(control ? [runs, control] : [runs]);
-    const x = linearScale(domain, [PLOT.left, PLOT.right]);
     const labels = runs.values.length > 1 ? SIDE_NAMES : ["Runs"];
     const bottom = (labels.length + (control ? 2 : 0)) * PLOT.row;
     const ticks = roundValues(domain, 6).map((value) =>
@@ -83,14 +82,14 @@ export function runPlot(runs, control) {
         "figure",
         {},
         html("figcaption", {}, html("b", {}, "Every run. "), key),
-        chart(
-            PLOT.width,
-            bottom + PLOT.axis,
-            spoken.join(". "),
-            uprightGrid(ticks, x, 0, bottom),
-            runRows(runs, labels, 0, x),
-            control ? runRows(control, ["Control", "Control"], 2 * PLOT.row, x) : [],
-        ),
+        chart(bottom + PLOT.axis, spoken.join(". "), (width) => {
+            const x = linearScale(domain, [PLOT.left, width - PLOT.right]);
+            return [
+                ...uprightGrid(ticks, x, 0, bottom),
+                ...runRows(runs, labels, 0, x),
+                ...(control ? runRows(control, ["Control", "Control"], 2 * PLOT.row, x) : []),
+            ];
+        }),
     );
 }
 
@@ -100,14 +99,12 @@ export function intervalPlot({ change, interval, minEffect, verdict }) {
     const low = Math.min(interval[0], -minEffect);
     const high = Math.max(interval[1], minEffect);
     const domain = [low - (high - low) / 8, high + (high - low) / 8];
-    const x = linearScale(domain, [PLOT.left, PLOT.right]);
     const ticks = roundValues(domain, 6).map((value) => ({
         value,
         label: formatSigned(value, (size) => `${tidyNumber(100 * size)}%`),
     }));
     const y = PLOT.row / 2;
-    const [from, to] = interval.map(x);
-    const band = { x: x(-minEffect), width: x(minEffect) - x(-minEffect), height: PLOT.row };
+    const spoken = `${formatChange(change)}, between ${interval.map(formatChange).join(" and ")}`;
     return html(
         "figure",
         {},
@@ -117,20 +114,21 @@ export function intervalPlot({ change, interval, minEffect, verdict }) {
             html("b", {}, "95% interval. "),
             `The band, ±${formatShare(minEffect)}, is too small to matter.`,
         ),
-        chart(
-            PLOT.width,
-            PLOT.row + PLOT.axis,
-            `${formatChange(change)}, between ${interval.map(formatChange).join(" and ")}`,
-            svg("rect", { class: "band", ...band }),
-            uprightGrid(ticks, x, 0, PLOT.row),
-            svg("path", { class: "zero", d: `M${x(0)} 0v${PLOT.row}` }),
-            svg("text", { class: "label", x: 0, y: y + 4 }, "Change"),
-            svg(
-                "g",
-                { class: `interval ${verdict}` },
-                svg("path", { d: `M${from} ${y - 6}v12m0 -6H${to}m0 -6v12` }),
-                svg("circle", { cx: x(change), cy: y, r: 4 }),
-            ),
-        ),
+        chart(PLOT.row + PLOT.axis, spoken, (width) => {
+            const x = linearScale(domain, [PLOT.left, width - PLOT.right]);
+            const [from, to, least, most] = [...interval, -minEffect, minEffect].map(x);
+            return [
+                svg("rect", { class: "band", x: least, width: most - least, height: PLOT.row }),
+                ...uprightGrid(ticks, x, 0, PLOT.row),
+                svg("path", { class: "zero", d: `M${x(0)} 0v${PLOT.row}` }),
+                svg("text", { class: "label", x: 0, y: y + 4 }, "Change"),
+                svg(
+                    "g",
+                    { class: `interval ${verdict}` },
+                    svg("path", { d: `M${from} ${y - 6}v12m0 -6H${to}m0 -6v12` }),
+                    svg("circle", { cx: x(change), cy: y, r: 4 }),
+                ),
+            ];
+        }),
     );
 }

@@ -1,22 +1,14 @@
 // The states of each thread over time.
 
-import { durationTick, roundValues } from "./axis.js";
-import { cssPercent, html, refill, svg } from "./dom.js";
-import { SIDE_NAMES, formatCount, formatCounted, formatDuration } from "./format.js";
-import {
-    button,
-    choice,
-    legend,
-    note,
-    onKeys,
-    readout,
-    section,
-    stateChip,
-    swatch,
-} from "./widgets.js";
+import { chart, durationTick, linearScale, roundValues, uprightGrid } from "./axis.js";
+import { html, refill, svg } from "./dom.js";
+import { SIDE_NAMES, formatCounted, formatDuration } from "./format.js";
+import { choice, legend, onKeys, paged, readout, section, stateChip, swatch } from "./widgets.js";
 
 const FIRST_LANES = 8;
 const PAGE_SLICES = 10;
+/** The strip above a lane in which slow ops are marked, in the lane's units. */
+const SLOW_STRIP = 24;
 
 /** @param {Timeline} timeline */
 function timelineSpan(timeline) {
@@ -36,13 +28,8 @@ function laneShapes(content, timeline, lane) {
             filled[slice] += percent;
             return percent ? `M${slice} ${100 - filled[slice]}h1v${percent}h-1z` : "";
         });
-        return (
-            columns &&
-            svg("path", {
-                d: columns.join(""),
-                style: `fill: var(--${content.states[state].name})`,
-            })
-        );
+        const style = `fill: var(--${content.states[state].name})`;
+        return columns && svg("path", { d: columns.join(""), style });
     });
     const [start, end] = [lane.start ?? 0, lane.end ?? Infinity].map((moment) =>
         Math.min(Math.max((moment - timeline.from) / timeline.sliceSeconds, 0), timeline.slices),
@@ -50,11 +37,13 @@ function laneShapes(content, timeline, lane) {
     return [
         svg("rect", { class: "life", x: start, width: Math.max(end - start, 0), height: 100 }),
         ...areas,
+        ...lane.slowOps.map(([x]) =>
+            svg("rect", { class: "slow", x, y: -SLOW_STRIP, width: 1, height: SLOW_STRIP - 6 }),
+        ),
     ];
 }
 
 class TimelinePanel {
-    shown = FIRST_LANES;
     lane = 0;
     slice = 0;
     /** @type {SVGSVGElement[]} */
@@ -67,7 +56,8 @@ class TimelinePanel {
         role: "application",
         "aria-label": "Timeline. Arrow keys move between threads and through time.",
     });
-    foot = html("div", { class: "table-foot" });
+    axis = html("div", { class: "lane" });
+    foot = html("div");
 
     /**
      * @param {Content} content
@@ -90,12 +80,13 @@ class TimelinePanel {
             { class: "timeline" },
             html("h3", {}, title, html("span", {}, facts)),
             this.grid,
+            this.axis,
             this.foot,
         );
         this.grid.addEventListener("focus", () => this.moveBy(0, 0));
         onKeys(this.grid, {
-            ArrowUp: () => this.moveBy(-1, 0),
-            ArrowDown: () => this.moveBy(1, 0),
+            ArrowUp: () => this.stepLane(-1),
+            ArrowDown: () => this.stepLane(1),
             ArrowLeft: () => this.moveBy(0, -1),
             ArrowRight: () => this.moveBy(0, 1),
             PageUp: () => this.moveBy(0, -PAGE_SLICES),
@@ -104,57 +95,52 @@ class TimelinePanel {
     }
 
     /** @param {number} span the seconds that the full width stands for */
-    draw(span = this.span) {
-        const { timeline } = this;
-        const lanes = timeline.lanes.slice(0, this.shown);
-        const units = span / timeline.sliceSeconds;
+    draw(span) {
+        const { from, lanes, threads } = this.timeline;
+        const shown = Math.max(this.tracks.length, FIRST_LANES);
         this.span = span;
-        this.tracks = lanes.map((lane, index) => {
-            const box = { viewBox: `0 0 ${units} 100`, preserveAspectRatio: "none" };
-            const track = svg("svg", box, laneShapes(this.content, timeline, lane));
-            track.addEventListener("pointermove", ({ clientX }) => {
-                const { left, width } = track.getBoundingClientRect();
-                this.moveBy(
-                    index - this.lane,
-                    Math.floor(((clientX - left) / width) * units) - this.slice,
-                );
-            });
-            return track;
-        });
-        const rows = lanes.flatMap((lane, index) => [
-            html(
-                "p",
-                { title: lane.name },
-                html("code", {}, lane.name),
-                html("span", {}, `${lane.id}`),
-            ),
-            this.tracks[index],
-        ]);
-        refill(this.grid, rows, this.axis());
-
-        const showAll = () => {
-            this.shown = timeline.lanes.length;
-            this.draw();
-            this.grid.focus();
-        };
+        this.tracks = [];
+        refill(this.grid);
+        const words = lanes.length < threads ? "busiest threads" : "";
         refill(
             this.foot,
-            lanes.length < timeline.threads &&
-                note(`The ${lanes.length} busiest of ${formatCount(timeline.threads)} threads`),
-            lanes.length < timeline.lanes.length && button("Show more", "", showAll),
+            paged(this.grid, lanes, shown, (lane, index) => this.laneRow(lane, index), words),
+        );
+        const domain = [from, from + span];
+        const ticks = roundValues(domain, 8).map((moment) => durationTick(moment, from + span));
+        refill(
+            this.axis,
+            html("span"),
+            chart(20, "Time", (width) => uprightGrid(ticks, linearScale(domain, [0, width]), 0, 2)),
         );
     }
 
-    axis() {
-        const { from } = this.timeline;
-        const ticks = roundValues([from, from + this.span], 8).map((moment) =>
-            html(
-                "span",
-                { style: `left: ${cssPercent((moment - from) / this.span)}` },
-                durationTick(moment, from + this.span).label,
-            ),
+    /**
+     * @param {Lane} lane
+     * @param {number} index
+     */
+    laneRow(lane, index) {
+        const units = this.span / this.timeline.sliceSeconds;
+        const viewBox = `0 ${-SLOW_STRIP} ${units} ${100 + SLOW_STRIP}`;
+        const track = svg(
+            "svg",
+            { viewBox, preserveAspectRatio: "none" },
+            laneShapes(this.content, this.timeline, lane),
         );
-        return html("div", { class: "ticks" }, ticks);
+        track.addEventListener("pointermove", ({ clientX }) => {
+            const { left, width } = track.getBoundingClientRect();
+            const slice = Math.floor(((clientX - left) / width) * units);
+            this.moveBy(index - this.lane, slice - this.slice);
+        });
+        this.tracks[index] = track;
+        const label = [html("code", {}, lane.name), html("span", {}, `${lane.id}`)];
+        return html("div", { class: "lane" }, html("p", { title: lane.name }, label), track);
+    }
+
+    /** @param {number} lanes */
+    stepLane(lanes) {
+        this.moveBy(lanes, 0);
+        this.tracks[this.lane].scrollIntoView({ block: "nearest" });
     }
 
     /**
@@ -176,6 +162,7 @@ class TimelinePanel {
                 ? html("span", {}, stateChip(content.states[state].name), ` ${percent}%`)
                 : null;
         });
+        const [, op, least] = lane.slowOps.find(([slice]) => slice === this.slice) ?? [];
         const moment = formatDuration(timeline.from + this.slice * timeline.sliceSeconds);
         refill(
             this.status,
@@ -185,6 +172,7 @@ class TimelinePanel {
                 html("code", {}, `${lane.name} ${lane.id}`),
                 html("b", {}, `at ${moment}`),
                 states.some(Boolean) ? states : "no events",
+                least !== undefined && html("b", {}, `a slow ${op}: over ${formatDuration(least)}`),
             ),
         );
     }
@@ -224,6 +212,7 @@ export function timelineSection(content) {
             panels.map((panel) => panel.element),
             legend([
                 ...seen.map(({ name }) => stateChip(name)),
+                lanes.some((lane) => lane.slowOps.length) && [swatch("ink"), "an op slower than its p99"],
                 [swatch("track"), "no event: between samples, waiting for a CPU, or unexplained"],
                 [html("b", {}, "Height"), "share of the slice"],
             ]),

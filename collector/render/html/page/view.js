@@ -4,6 +4,7 @@ import { formatShare, formatSigned, formatWeight } from "./format.js";
 import { PathTable, STANDING } from "./paths.js";
 
 /** @import { Tally } from "./paths.js" */
+/** @typedef {"states" | "scale" | "search" | "sought"} Change */
 
 /** Choices besides a single state. */
 export const STATES = { active: -1, all: -2 };
@@ -14,11 +15,14 @@ const LEAST_CHANGE = 0.005;
 export class View {
     relative = false;
     search = "";
+    states = STATES.all;
     /** @type {number[]} */
     entries = [];
     /** By name; null without a search. @type {boolean[] | null} */
     matches = null;
-    /** @type {((change: "states" | "scale" | "search") => void)[]} */
+    /** The name that a link has just asked for. */
+    sought = -1;
+    /** @type {((change: Change) => void)[]} */
     listeners = [];
 
     /** @param {Content} content */
@@ -32,7 +36,7 @@ export class View {
         this.setStates(this.hasParked ? STATES.active : STATES.all);
     }
 
-    /** @param {"states" | "scale" | "search"} change */
+    /** @param {Change} change */
     announce(change) {
         for (const listener of this.listeners) listener(change);
     }
@@ -40,6 +44,7 @@ export class View {
     /** @param {number} chosen a state, or one of STATES */
     setStates(chosen) {
         const { states, standings } = this.content.paths;
+        this.states = chosen;
         this.entries = this.table.select((entry) =>
             chosen === STATES.active
                 ? standings[entry] !== STANDING.parked
@@ -63,6 +68,29 @@ export class View {
             ? this.table.names.map((name) => name.toLowerCase().includes(wanted))
             : null;
         this.announce("search");
+    }
+
+    /** Searches for a name, in all states if those chosen hide some of it. @param {string} name */
+    seek(name) {
+        this.setSearch(name);
+        this.sought = this.table.names.indexOf(name);
+        if (this.hides(this.table.names.map((other) => other === name))) this.setStates(STATES.all);
+        this.announce("sought");
+    }
+
+    /** Whether the states left out hold any of these names. @param {boolean[]} marked by name */
+    hides(marked) {
+        const { table, entries } = this;
+        const all = table.select(() => true);
+        return (
+            entries.length < all.length &&
+            table.passingThrough(entries, marked).length < table.passingThrough(all, marked).length
+        );
+    }
+
+    /** Null if the inputs give no states. @param {Tally} tally */
+    mainState(tally) {
+        return this.content.hasStates ? this.content.states[tally.mainState()].name : null;
     }
 
     /**

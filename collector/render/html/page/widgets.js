@@ -1,8 +1,11 @@
 // The parts that every section is made of.
 
-import { html } from "./dom.js";
+import { html, refill } from "./dom.js";
+import { formatCount } from "./format.js";
 
 /** @import { Child } from "./dom.js" */
+
+const MORE_ITEMS = 100;
 
 /**
  * @param {string} id
@@ -63,7 +66,8 @@ export function button(label, className, onPress) {
  */
 export function choice(name, labels, chosen, onChoose) {
     const options = labels.map((label, index) => {
-        const input = html("input", { type: "radio", name });
+        // Without autocomplete, going Back cannot restore a control to what is no longer drawn.
+        const input = html("input", { type: "radio", name, autocomplete: "off" });
         input.checked = index === chosen;
         input.addEventListener("change", () => onChoose(index));
         return html("label", {}, input, html("span", {}, label));
@@ -72,32 +76,43 @@ export function choice(name, labels, chosen, onChoose) {
 }
 
 /**
- * @param {Child | Child[]} content
- * @param {string} [className]
+ * @param {Child[]} head rows
+ * @param {Child[]} bodies
  */
-export function numberCell(content, className = "") {
-    return html("td", { class: `number ${className}` }, content);
+export function tableOf(head, ...bodies) {
+    return html("table", {}, html("thead", {}, head), bodies);
 }
 
 /**
- * @param {string[]} headings one that begins with ">" is over a column of numbers
- * @param {Child[]} rows
+ * Draws the first items into `parent`, and gives a line that counts them and offers more.
+ * @template T
+ * @param {HTMLElement} parent
+ * @param {T[]} items
+ * @param {number} first how many
+ * @param {(item: T, index: number) => HTMLElement} draw
+ * @param {string} [words] to follow the count
  */
-export function plainTable(headings, rows) {
-    const cells = headings.map((text) =>
-        html(
-            "th",
-            { scope: "col", class: text[0] === ">" ? "number" : null },
-            text.replace(">", ""),
-        ),
-    );
-    const table = html(
-        "table",
-        {},
-        html("thead", {}, html("tr", {}, cells)),
-        html("tbody", {}, rows),
-    );
-    return html("div", { class: "scrolls" }, table);
+export function paged(parent, items, first, draw, words = "") {
+    const foot = html("div", { class: "list-foot" });
+    /** @type {(from: number, to: number) => HTMLElement} */
+    const show = (from, to) => {
+        const drawn = items.slice(from, to).map((item, index) => draw(item, from + index));
+        const more = button("Show more", "", () => {
+            const next = show(to, to + MORE_ITEMS);
+            next.tabIndex = -1;
+            next.focus();
+        });
+        const count = `${formatCount(from + drawn.length)} of ${formatCount(items.length)}`;
+        parent.append(...drawn);
+        refill(
+            foot,
+            (words || to < items.length) && note(`${count} ${words}`),
+            to < items.length && more,
+        );
+        return drawn[0];
+    };
+    show(0, first);
+    return foot;
 }
 
 /** Says what is under the pointer or the keyboard's cursor, to screen readers too. */
