@@ -142,7 +142,7 @@ CUSTOM(LOCK, mtx_lock) CUSTOM(LOCK, mtx_timedlock) CUSTOM(UNTIMED, mtx_trylock)
 CUSTOM(UNTIMED, mtx_unlock)
 
 CUSTOM(ALLOC, malloc) CUSTOM(ALLOC, calloc) CUSTOM(ALLOC, realloc) CUSTOM(ALLOC, reallocarray)
-CUSTOM(ALLOC, free)
+CUSTOM(FREE, free)
 CUSTOM(ALLOC, memalign) CUSTOM(ALLOC, posix_memalign) CUSTOM(ALLOC, aligned_alloc)
 CUSTOM(ALLOC, valloc) CUSTOM(ALLOC, pvalloc)
 
@@ -152,10 +152,10 @@ CUSTOM(ALLOC, _ZnwmSt11align_val_tRKSt9nothrow_t)
 CUSTOM(ALLOC, _Znam) CUSTOM(ALLOC, _ZnamRKSt9nothrow_t) CUSTOM(ALLOC, _ZnamSt11align_val_t)
 CUSTOM(ALLOC, _ZnamSt11align_val_tRKSt9nothrow_t)
 /* operator delete and delete[]: plain, sized, aligned, and both. */
-CUSTOM(ALLOC, _ZdlPv) CUSTOM(ALLOC, _ZdlPvm) CUSTOM(ALLOC, _ZdlPvSt11align_val_t)
-CUSTOM(ALLOC, _ZdlPvmSt11align_val_t)
-CUSTOM(ALLOC, _ZdaPv) CUSTOM(ALLOC, _ZdaPvm) CUSTOM(ALLOC, _ZdaPvSt11align_val_t)
-CUSTOM(ALLOC, _ZdaPvmSt11align_val_t)
+CUSTOM(FREE, _ZdlPv) CUSTOM(FREE, _ZdlPvm) CUSTOM(FREE, _ZdlPvSt11align_val_t)
+CUSTOM(FREE, _ZdlPvmSt11align_val_t)
+CUSTOM(FREE, _ZdaPv) CUSTOM(FREE, _ZdaPvm) CUSTOM(FREE, _ZdaPvSt11align_val_t)
+CUSTOM(FREE, _ZdaPvmSt11align_val_t)
 
 CUSTOM(UNTIMED, sigaction) CUSTOM(UNTIMED, __sigaction) CUSTOM(UNTIMED, signal)
 CUSTOM(UNTIMED, bsd_signal) CUSTOM(UNTIMED, ssignal)

@@ -41,8 +41,10 @@ enum dump_flag {
     DUMP_NO_TIMER = 1 << 6,
     DUMP_OWN_ALLOCATOR = 1 << 7, /* the program's malloc does not pass through the agent */
     DUMP_SIGPROF_TAKEN = 1 << 8,
-    DUMP_NOT_LOCKED = 1 << 9,    /* its file system drops the flock that says that it is alive */
-    DUMP_NO_SCHEDSTAT = 1 << 10, /* so time in the run queue may be missing */
+    DUMP_NOT_LOCKED = 1 << 9,     /* its file system drops the flock that says that it is alive */
+    DUMP_NO_SCHEDSTAT = 1 << 10,  /* so time in the run queue may be missing */
+    DUMP_NO_TASK_CLOCK = 1 << 11, /* so some threads were sampled only at the kernel's tick */
+    DUMP_SAMPLES_BYTES = 1 << 12, /* the allocator's sites have `bytes` */
 };
 
 /* Ops and work carry no times, so they are kept apart by where the run's region stood. */
@@ -75,7 +77,10 @@ struct dump_header {
     uint32_t check_count; /* `struct dump_check`s from a word past `top`, or 0 for none */
     uint32_t checks_hash;
     uint32_t pid_namespace; /* with DUMP_NOT_LOCKED: the inode of /proc/self/ns/pid, or 0 */
-    uint32_t reserved[10];
+    /* As of its end, or of about the last second that it ran. All 0 if unknown. */
+    uint32_t peak_rss_kib;
+    uint64_t minor_faults, major_faults, voluntary_switches, involuntary_switches;
+    uint32_t reserved;
     uint32_t header_hash; /* of all that precedes it; valid with the checks */
 };
 
@@ -190,6 +195,9 @@ struct dump_thread {
     uint32_t waiting_state;
     /* Time that found no room for a site. That of a later state is left to be deduced. */
     uint64_t overflow_ns[DUMP_OVERFLOW_STATES];
+    /* In an image's first thread: the process's CPU clock, which carries over an exec, as the agent
+     * was entered and as it began to record. */
+    uint64_t cpu_at_entry_ns, cpu_at_start_ns;
 };
 
 struct dump_site_key {
@@ -221,6 +229,7 @@ struct dump_calls {
     uint64_t ns, count;
     uint64_t walked; /* calls whose own stack was taken; the rest are put with their like */
     uint64_t cpu_ns;
+    uint64_t bytes, byte_samples; /* allocated, also in proportion; and the samples behind that */
 };
 
 struct dump_op_key {
@@ -247,6 +256,7 @@ struct dump_op_detail {
     uint64_t ns;
 };
 
+/* An allocation site's has no time, and counts the allocations that a sample stood for. */
 struct dump_event {
     dump_ref site;
     uint32_t count;

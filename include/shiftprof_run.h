@@ -30,7 +30,9 @@ struct run_file {
     uint64_t cpu_quota; /* a hash of a list of cgroups in the high half; their quota in the low */
     uint32_t clock_source; /* 1 if the kernel trusts the processor's counter, 2 if not */
     uint32_t unused;
-    uint64_t reserved[9];
+    /* Each edge's time with every bit flipped, stored after it; 0 in files from older agents. */
+    uint64_t region_begin_check, region_end_check;
+    uint64_t reserved[7];
 };
 
 /* FNV-1a of SHIFTPROF_OUT, which counts as "" when unset. */

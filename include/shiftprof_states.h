@@ -43,6 +43,7 @@ enum state_source {
 #define CALL_KINDS(X) \
     X(UNTIMED,    CPU,       COMPUTE) \
     X(ALLOC,      ALLOCATOR, COMPUTE) \
+    X(FREE,       ALLOCATOR, COMPUTE) \
     X(LOCK,       LOCK,      LOCK) \
     X(SYNC,       FSYNC,     STORAGE) \
     X(IO,         IO,        STORAGE) /* PEER on a socket, pipe or terminal */ \

@@ -59,30 +59,31 @@ void ring_writer_init(struct ring_writer *writer)
     dump_publish(writer->buffer, DUMP_BUFFER);
 }
 
-void ring_add(struct ring_writer *writer, dump_ref site, uint64_t start_ns, uint64_t ns)
+void ring_add(struct ring_writer *writer, dump_ref site, uint64_t start_ns, uint64_t ns,
+              uint32_t count)
 {
     /* Busy sites that share a hint must still find their events. */
     enum {
         SEARCH_DEPTH = 24
     };
-    if (ring_add_fast(writer, site, start_ns, ns))
+    if (ring_add_fast(writer, site, start_ns, ns, count))
         return;
     struct dump_buffer *buffer = writer->buffer;
     uint8_t *hint = ring_hint(writer, site);
-    uint32_t count = buffer->count;
-    for (uint32_t back = 1; back <= min(count, SEARCH_DEPTH); back++) {
-        if (ring_merge(&buffer->events[count - back], site, start_ns, ns)) {
-            *hint = (uint8_t)(count - back);
+    uint32_t used = buffer->count;
+    for (uint32_t back = 1; back <= min(used, SEARCH_DEPTH); back++) {
+        if (ring_merge(&buffer->events[used - back], site, start_ns, ns, count)) {
+            *hint = (uint8_t)(used - back);
             return;
         }
     }
-    if (count == DUMP_BUFFER_EVENTS) {
+    if (used == DUMP_BUFFER_EVENTS) {
         ADD(dump->events_dropped, 1);
         return;
     }
-    buffer->events[count] = (struct dump_event){site, 1, start_ns, ns};
-    *hint = (uint8_t)count;
-    STORE(buffer->count, count + 1);
+    buffer->events[used] = (struct dump_event){site, count, start_ns, ns};
+    *hint = (uint8_t)used;
+    STORE(buffer->count, used + 1);
 }
 
 /* Returns the block's size. Like bytes are put together, as LZ4 only finds runs and repeats. */

@@ -25,27 +25,29 @@ static inline uint8_t *ring_hint(struct ring_writer *writer, dump_ref site)
 }
 
 static inline bool ring_merge(struct dump_event *event, dump_ref site, uint64_t start_ns,
-                              uint64_t ns)
+                              uint64_t ns, uint32_t count)
 {
     if (event->site != site || start_ns + ns - event->start_ns > DUMP_EVENT_GRAIN_NS)
         return false;
-    event->count++;
+    event->count += count;
     event->ns += ns;
     return true;
 }
 
 /* Returns false, and does nothing, unless the time joins the site's latest event. */
 ALWAYS_INLINE bool ring_add_fast(struct ring_writer *writer, dump_ref site, uint64_t start_ns,
-                                 uint64_t ns)
+                                 uint64_t ns, uint32_t count)
 {
     struct dump_buffer *buffer = writer->buffer;
     unsigned hint = *ring_hint(writer, site);
     return UNLIKELY(!buffer) ||
-           LIKELY(hint < buffer->count && ring_merge(&buffer->events[hint], site, start_ns, ns));
+           LIKELY(hint < buffer->count &&
+                  ring_merge(&buffer->events[hint], site, start_ns, ns, count));
 }
 
 /* Never waits or compresses: an event that finds the buffer full is dropped, and counted. */
-void ring_add(struct ring_writer *writer, dump_ref site, uint64_t start_ns, uint64_t ns);
+void ring_add(struct ring_writer *writer, dump_ref site, uint64_t start_ns, uint64_t ns,
+              uint32_t count);
 
 void ring_flush(struct ring_writer *writer);
 

@@ -13,6 +13,7 @@
 #include "libc/next.h"
 #include "lifecycle/threads.h"
 #include "record/allocator.h"
+#include "record/counters.h"
 #include "run/facts.h"
 #include "run/instrumentation.h"
 #include "run/message.h"
@@ -33,7 +34,7 @@
 static struct settings settings;
 static bool is_sandboxed;
 static uint32_t lasting_flags; /* true of forked children too */
-static uint64_t cpu_at_start_ns, children_cpu_at_start_ns;
+static uint64_t cpu_at_entry_ns, cpu_at_start_ns, children_cpu_at_start_ns;
 
 static uint64_t children_cpu_ns(void)
 {
@@ -60,19 +61,23 @@ static int create_dump(void)
     return 0;
 }
 
-/* The clock starts only now, so that the agent's own start is not part of the run. */
 static void begin_recording(uint32_t flags)
 {
-    dump->flags |= lasting_flags | flags;
+    dump->flags |= lasting_flags | flags | DUMP_SAMPLES_BYTES;
     dump->start_unix_ns = os_clock(CLOCK_REALTIME);
     dump->start_ns = clock_now();
     uint64_t magic;
     memcpy(&magic, DUMP_MAGIC, sizeof magic);
     STORE(*(uint64_t *)dump, magic);
+    counters_start();
     children_cpu_at_start_ns = children_cpu_ns();
     cpu_at_start_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID);
     STORE(process.flags->is_recording, true);
     threads_begin_with_caller();
+    if (local.slot) {
+        local.slot->thread.record->cpu_at_entry_ns = cpu_at_entry_ns;
+        local.slot->thread.record->cpu_at_start_ns = cpu_at_start_ns;
+    }
 }
 
 static bool finish(enum dump_status status, const char *executed, bool may_resume)
@@ -86,6 +91,7 @@ static bool finish(enum dump_status status, const char *executed, bool may_resum
     dump->executed = executed ? totals_text(executed, PRIORITY_ESSENTIAL) : 0;
     dump->cpu_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start_ns;
     dump->children_cpu_ns = children_cpu_ns() - children_cpu_at_start_ns;
+    counters_update(true);
     run_copy_region();
     uint64_t end_ns = clock_now();
     bool alone = threads_update_all(end_ns);
@@ -112,6 +118,7 @@ static void restart_in_child(void)
     if (!can_restart)
         return;
 
+    cpu_at_entry_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID);
     uint64_t mask = os_block_signals();
     dump_forget();
     call_names_forget_all();
@@ -220,6 +227,7 @@ static void prepare_hooks(void)
 
 static void start(int argc, char **argv)
 {
+    cpu_at_entry_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID);
     next_resolve_all();
     glibc_start();
     if (getauxval(AT_SECURE)) {

@@ -1,7 +1,6 @@
 #include "record/allocator.h"
 
 #include "base/clock.h"
-#include "context/call_names.h"
 #include "libc/glibc.h"
 #include "record/sites.h"
 
@@ -21,14 +20,14 @@ static const uint64_t walk_interval_ns = 16 * MILLISECOND;
 /* Less than a trip through the scheduler takes. */
 static const uint64_t slow_call_ns = 2 * MICROSECOND;
 
-void allocator_begin_thread(struct allocator *allocator, const struct thread *thread)
+void allocator_begin_thread(struct allocator *allocator, struct thread *thread)
 {
     const uint64_t counts[] = {thread->record->allocations, thread->record->frees};
+    *allocator = (struct allocator){.walks.count = thread->record->frees};
     for (size_t i = 0; i < LENGTH(counts); i++)
-        allocator->streams[i] = (struct allocator_stream){.count_at_next_probe = counts[i],
-                                                          .count_at_last_probe = counts[i],
-                                                          .count_at_last_walk = counts[i]};
-    local.allocated_bytes = thread->record->allocated_bytes;
+        allocator->streams[i].count_at_next_probe = allocator->streams[i].count_at_last_probe =
+            counts[i];
+    allocation_sampler_begin(&allocator->sampler, thread);
 }
 
 void allocator_end_thread(void)
@@ -46,51 +45,51 @@ static uint64_t count_so_far(const struct allocator *allocator, const struct loc
 void allocator_copy_totals(const struct allocator *allocator, struct thread *thread,
                            const struct local *counters)
 {
-    thread->record->allocations = count_so_far(allocator, counters, false);
+    uint64_t allocations = count_so_far(allocator, counters, false),
+             weight = allocation_sampler_weight(&allocator->sampler, counters);
+    thread->record->allocations = allocations;
     thread->record->frees = count_so_far(allocator, counters, true);
-    thread->record->allocated_bytes = counters->allocated_bytes;
+    thread->record->allocated_bytes = weight - min(allocations * ALLOCATION_WEIGHT, weight);
 }
 
-static void attribute_calls(struct thread *thread, enum call call, uint64_t count)
+static void walk_free(struct allocator *allocator, struct thread *thread, enum call call)
 {
-    struct dump_calls_key key = {.site =
-                                     sites_key(thread, STATE_ALLOCATOR, paths_walk(&thread->paths)),
-                                 .call = call_names_store(call)};
-    struct dump_calls *site = sites_find_calls(&key);
+    const struct allocator_stream *frees = &allocator->streams[true];
+    __typeof__(allocator->walks) *walks = &allocator->walks;
+    struct dump_calls *site = sites_find_allocator_calls(thread, call);
     if (site) {
-        site->count += count;
+        site->count += frees->count_at_last_probe - walks->count;
         site->walked++;
     }
+    bool is_early = frees->probe_period >= BUSY_PROBE_PERIOD && walks->early < EARLY_WALKS;
+    walks->early += is_early;
+    walks->probes_to_skip =
+        throttle_next_gap(&walks->period, &thread->paths.random, frees->last_probe_ns - walks->ns,
+                          walk_interval_ns / (is_early ? EARLY_WALK_FACTOR : 1), MAX_WALK_PERIOD);
+    walks->count = frees->count_at_last_probe;
+    walks->ns = frees->last_probe_ns;
 }
 
 struct probe allocator_begin_probe(struct allocator *allocator, struct thread *thread,
-                                   enum call call, uintptr_t frame, size_t size, bool is_free)
+                                   enum call call, uintptr_t frame, bool is_free)
 {
     struct allocator_stream *stream = &allocator->streams[is_free];
     uint64_t count = count_so_far(allocator, &local, is_free) + 1,
              now_ns = fast_clock_now(&thread->clock);
-    struct probe probe = {.calls = count - stream->count_at_last_probe};
+    struct probe probe = {.calls = max(count - stream->count_at_last_probe, 1)};
     uint16_t gap =
         throttle_next_gap(&stream->probe_period, &thread->paths.random,
                           now_ns - stream->last_probe_ns, probe_interval_ns, MAX_PROBE_PERIOD);
     stream->last_probe_ns = now_ns;
     stream->count_at_last_probe = count;
     stream->count_at_next_probe = count + gap;
-    local.calls_to_probe[is_free] = gap;
-    local.allocated_bytes += size;
+    local.calls_to_probe[is_free] = gap + 1;
 
-    if (stream->probes_to_skip-- == 0) {
-        attribute_calls(thread, call, count - stream->count_at_last_walk);
-        allocator_copy_totals(allocator, thread, &local);
-        stream->count_at_last_walk = count;
-        bool is_early =
-            stream->probe_period >= BUSY_PROBE_PERIOD && stream->early_walks < EARLY_WALKS;
-        stream->early_walks += is_early;
-        stream->probes_to_skip = throttle_next_gap(
-            &stream->walk_period, &thread->paths.random, now_ns - stream->last_walk_ns,
-            walk_interval_ns / (is_early ? EARLY_WALK_FACTOR : 1), MAX_WALK_PERIOD);
-        stream->last_walk_ns = now_ns;
-    }
+    if (!is_free)
+        allocation_sampler_keep_pace(&allocator->sampler, thread, now_ns);
+    else if (allocator->walks.probes_to_skip-- == 0)
+        walk_free(allocator, thread, call);
+    allocator_copy_totals(allocator, thread, &local);
     local.call_frame = frame;
     probe.start_ns = fast_clock_now(&thread->clock);
     local_leave_agent();
@@ -103,7 +102,6 @@ void allocator_end_probe(struct thread *thread, struct probe probe)
     uint64_t ns = max(fast_clock_now(&thread->clock), probe.start_ns) - probe.start_ns;
     if (ns >= slow_call_ns && process_is_recording())
         thread->record->slow_allocator_ns += ns * probe.calls;
-    allocator_leave_fast();
     local_leave_agent();
 }
 
@@ -113,6 +111,7 @@ bool allocator_is_interposed(void)
     void *(*allocate)(size_t) = (void *(*)(size_t))dlsym(RTLD_DEFAULT, "malloc");
     void (*release)(void *) = (void (*)(void *))dlsym(RTLD_DEFAULT, "free");
     local.calls_to_probe[false] = 1;
+    local.weight_to_sample = INT64_MAX;
     release(allocate(1));
     bool was_counted = local.calls_to_probe[false] < 1;
     allocator_end_thread();

@@ -1,25 +1,27 @@
 /* Accounts for the allocator. Every call is counted and sets `local.call_frame`, so that samples in
  * it count as allocator time. A few are probed: timed, to learn how much of the thread's time off
- * the CPU the allocator can explain. Fewer still are walked, to share the calls among their sites.
+ * the CPU the allocator can explain. Some probes of frees are walked, to share those among sites.
  */
 #pragma once
 
-#include "libc/calls.h"
-#include "record/thread.h"
+#include "record/allocation_sampler.h"
 #include "state/process.h"
 
 /* A thread's allocations, or its frees. Wrappers only count down to the next probe, in `local`. */
 struct allocator_stream {
-    uint64_t count_at_next_probe;
-    uint64_t count_at_last_probe, count_at_last_walk;
-    uint64_t last_probe_ns, last_walk_ns;
-    uint16_t probe_period, walk_period, probes_to_skip;
-    uint16_t early_walks;
+    uint64_t count_at_next_probe, count_at_last_probe;
+    uint64_t last_probe_ns;
+    uint16_t probe_period;
 };
 
 /* One thread's. */
 struct allocator {
     struct allocator_stream streams[2]; /* by `is_free` */
+    struct allocation_sampler sampler;
+    struct {
+        uint64_t count, ns; /* of frees, and the time, at the last walk */
+        uint16_t period, probes_to_skip, early;
+    } walks;
 };
 
 struct probe {
@@ -28,20 +30,27 @@ struct probe {
 };
 
 /* The usual way in. If it returns false, the call is to be passed through or probed. */
-ALWAYS_INLINE bool allocator_enter_fast(uintptr_t frame, size_t size, bool is_free)
+ALWAYS_INLINE bool allocator_enter_fast(uintptr_t frame, bool is_free)
 {
-    if (UNLIKELY(local.call_frame || --local.calls_to_probe[is_free] < 0))
+    if (UNLIKELY(local.call_frame || local.calls_to_probe[is_free] <= 0))
         return false;
-    local.allocated_bytes += size;
     local.call_frame = frame;
     SIGNAL_FENCE();
     return true;
 }
 
-ALWAYS_INLINE void allocator_leave_fast(void)
+/* Counts the call only now, since one that fails or throws allocates nothing. Returns whether it is
+ * to be sampled. */
+ALWAYS_INLINE bool allocator_leave(size_t size, bool is_free, bool succeeded)
 {
+    bool is_picked = false;
+    if (LIKELY(succeeded)) {
+        local.calls_to_probe[is_free]--;
+        is_picked = !is_free && (local.weight_to_sample -= (int64_t)size + ALLOCATION_WEIGHT) < 0;
+    }
     SIGNAL_FENCE();
     local.call_frame = 0;
+    return is_picked;
 }
 
 /* Whether the call goes uncounted, as it does inside another wrapped call. */
@@ -52,11 +61,13 @@ ALWAYS_INLINE bool allocator_is_passed_through(uintptr_t frame)
 
 /* Leaves the agent, which the caller has entered. */
 struct probe allocator_begin_probe(struct allocator *allocator, struct thread *thread,
-                                   enum call call, uintptr_t frame, size_t size, bool is_free);
+                                   enum call call, uintptr_t frame, bool is_free);
+
+/* allocator_leave() must follow. */
 void allocator_end_probe(struct thread *thread, struct probe probe);
 
 /* Carries on from the totals in the thread's record. */
-void allocator_begin_thread(struct allocator *allocator, const struct thread *thread);
+void allocator_begin_thread(struct allocator *allocator, struct thread *thread);
 
 /* Takes the calling thread off the fast path. */
 void allocator_end_thread(void);

@@ -1,5 +1,7 @@
 #include "record/sites.h"
 
+#include "context/call_names.h"
+
 struct dump_site_key sites_key(struct thread *thread, enum state state, dump_ref path)
 {
     return (struct dump_site_key){
@@ -39,6 +41,14 @@ struct dump_calls *sites_find_calls(const struct dump_calls_key *key)
     struct dump_calls_key summary = {.site = summarise(&key->site), .call = key->call};
     return totals_find(DUMP_CALLS, &summary, sizeof summary, sizeof *site, PRIORITY_SUMMARY);
 }
+
+struct dump_calls *sites_find_allocator_calls(struct thread *thread, enum call call)
+{
+    return sites_find_calls(&(struct dump_calls_key){
+        .site = sites_key(thread, STATE_ALLOCATOR, paths_walk(&thread->paths)),
+        .call = call_names_store(call)});
+}
+
 void sites_note(struct thread *thread, const void *site, enum state state, uint64_t start_ns,
                 uint64_t ns)
 {
@@ -47,7 +57,7 @@ void sites_note(struct thread *thread, const void *site, enum state state, uint6
             thread->record->overflow_ns[state] += ns;
         return;
     }
-    ring_add(&thread->ring, dump_ref_of(site), start_ns, ns);
+    ring_add(&thread->ring, dump_ref_of(site), start_ns, ns, 1);
     if (thread->ops.depth)
         ops_note(&thread->ops, dump_ref_of(site), ns);
 }

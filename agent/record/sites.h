@@ -2,6 +2,7 @@
  * locks, labels and outer frames, and at last go to the thread's overflow. */
 #pragma once
 
+#include "libc/calls.h"
 #include "record/thread.h"
 
 /* With the thread's present locks, labels and op. */
@@ -16,6 +17,9 @@ static inline bool sites_key_is_plain(const struct thread *thread)
 /* Each returns NULL if the dump has no room. */
 struct dump_samples *sites_find_samples(const struct dump_site_key *key);
 struct dump_calls *sites_find_calls(const struct dump_calls_key *key);
+
+/* Walks the stack for it. */
+struct dump_calls *sites_find_allocator_calls(struct thread *thread, enum call call);
 
 /* Notes when time at a site, which may be NULL, was spent, and in which ops. */
 void sites_note(struct thread *thread, const void *site, enum state state, uint64_t start_ns,

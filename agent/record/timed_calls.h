@@ -125,7 +125,7 @@ ALWAYS_INLINE bool timed_calls_end_fast(struct timed_calls *calls, struct thread
     uint64_t ns = end_ns - calls->start_ns;
     dump_ref site = calls->cached->site;
     if (UNLIKELY(ns >= PATHS_LONG_CALL_NS ||
-                 !ring_add_fast(&thread->ring, site, calls->start_ns, ns)))
+                 !ring_add_fast(&thread->ring, site, calls->start_ns, ns, 1)))
         return false;
     timed_calls_close(calls, thread, dump_at(site), ns);
     local_leave_agent();

@@ -293,8 +293,9 @@ enum dump_phase run_phase(void)
 
 void run_mark_region(bool inside)
 {
-    uint64_t unset = 0;
-    CAS(*(inside ? &run.file->region_begin_ns : &run.file->region_end_ns), &unset, clock_now());
+    uint64_t unset = 0, now_ns = clock_now();
+    if (CAS(*(inside ? &run.file->region_begin_ns : &run.file->region_end_ns), &unset, now_ns))
+        STORE(*(inside ? &run.file->region_begin_check : &run.file->region_end_check), ~now_ns);
     run_copy_region();
 }
 

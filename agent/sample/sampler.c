@@ -2,14 +2,18 @@
 
 #include "base/clock.h"
 #include "base/os.h"
+#include "record/counters.h"
 #include "record/sites.h"
+#include "sample/task_clock.h"
 
 /* A longer gap means that signals were held up: the time is not all this sample's. */
 enum {
-    MAX_PERIODS_PER_SAMPLE = 10
+    MAX_PERIODS_PER_SAMPLE = 10,
+    MAX_TASK_CLOCKS = 64, /* each takes a mapping, and a page of the user's locked memory */
 };
 
 static uint64_t period_ns, tick_ns, max_timers;
+static uint64_t task_clock_period_ns; /* 0 if the tick is often enough */
 static bool is_stopped;
 static __thread struct sampler *current;
 
@@ -20,6 +24,7 @@ void sampler_start(unsigned hz)
     /* CPU timers fire on the kernel's tick only, whatever is asked. */
     tick_ns = os_nanoseconds(resolution);
     period_ns = max(SECOND / hz, tick_ns);
+    task_clock_period_ns = SECOND / hz < tick_ns / 4 * 3 ? SECOND / hz : 0;
     /* Timers count against the limit on queued signals. Half is left to the program. */
     max_timers = os_limit(RLIMIT_SIGPENDING) / 2;
 }
@@ -48,12 +53,29 @@ static uint64_t random_phase(const struct sampler *sampler)
     return 1 + random_below(&sampler->thread->paths.random, (uint32_t)period_ns);
 }
 
+static void start_task_clock(struct sampler *sampler)
+{
+    if (!sampler->wants_task_clock || LOAD(is_stopped))
+        return;
+    sampler->last_kernel_ns = task_clock_kernel_ns();
+    STORE(sampler->task_clock, task_clock_open(sampler->thread->tid, task_clock_period_ns));
+    if (!sampler->task_clock)
+        dump_set_flag(DUMP_NO_TASK_CLOCK);
+}
+
+static void stop_task_clock(struct sampler *sampler)
+{
+    task_clock_close(__atomic_exchange_n(&sampler->task_clock, NULL, __ATOMIC_ACQ_REL));
+}
+
 bool sampler_begin_thread(struct sampler *sampler, unsigned index)
 {
     sampler->timer_plus_one = 0;
+    sampler->task_clock = NULL;
+    sampler->wants_task_clock = task_clock_period_ns && index < MAX_TASK_CLOCKS;
     sampler->is_paused = false;
     sampler->count = 0;
-    sampler->last_runqueue_update_ns = clock_now();
+    sampler->last_update_ns = clock_now();
     if (!period_ns || LOAD(is_stopped))
         return false;
     signal_stack_install(&sampler->stack);
@@ -72,6 +94,7 @@ bool sampler_begin_thread(struct sampler *sampler, unsigned index)
     /* Expiring at once, it fires at the thread's first tick: one shorter than that still has its
      * fair chance of a sample. */
     arm(sampler, 1);
+    start_task_clock(sampler);
     return true;
 }
 
@@ -85,6 +108,7 @@ void sampler_delete_timer(struct sampler *sampler)
     int timer_plus_one = __atomic_exchange_n(&sampler->timer_plus_one, 0, __ATOMIC_ACQ_REL);
     if (timer_plus_one)
         OS_CALL(SYS_timer_delete, timer_plus_one - 1);
+    stop_task_clock(sampler);
 }
 
 bool sampler_end_thread(struct sampler *sampler)
@@ -102,6 +126,12 @@ void sampler_set_paused(bool paused)
     if (current && current->is_paused != paused && process.flags->owns_dump) {
         current->is_paused = paused;
         arm(current, paused ? 0 : random_phase(current));
+        if (!paused) {
+            start_task_clock(current);
+        } else if (current->task_clock) {
+            stop_task_clock(current);
+            task_clock_discard_pending();
+        }
     }
 }
 
@@ -112,8 +142,9 @@ struct signal_stack *sampler_signal_stack(void)
 
 bool sampler_owns(const siginfo_t *signal)
 {
-    return signal->si_signo == SIGPROF && signal->si_code == SI_TIMER &&
-           signal->si_value.sival_ptr == &period_ns;
+    return signal->si_signo == SIGPROF &&
+           ((signal->si_code == SI_TIMER && signal->si_value.sival_ptr == &period_ns) ||
+            (task_clock_period_ns && task_clock_sent(signal)));
 }
 
 /* The CPU time that this sample stands for. A thread's first sample weighs a whole tick, which
@@ -122,6 +153,11 @@ static uint64_t weigh(struct sampler *sampler, uint64_t cpu_ns)
 {
     uint64_t gap_ns = cpu_ns - sampler->last_cpu_ns;
     sampler->last_cpu_ns = cpu_ns;
+    if (sampler->task_clock) {
+        uint64_t before_ns = sampler->last_kernel_ns;
+        sampler->last_kernel_ns = max(task_clock_kernel_ns(), before_ns);
+        return min(sampler->last_kernel_ns - before_ns, MAX_PERIODS_PER_SAMPLE * period_ns);
+    }
     bool skips_ticks = period_ns > tick_ns;
     if (++sampler->count == 1) {
         /* A random phase gives threads shorter than a period their fair chance too. */
@@ -158,38 +194,51 @@ static bool wrapped_call_was_left(const struct thread *thread, const ucontext_t 
     return walk->reached_root && walk->innermost_agent_sp >= local.call_frame;
 }
 
-static void take_sample(void *context)
+struct tick {
+    const ucontext_t *context;
+    bool is_by_task_clock;
+};
+
+/* For a dump that is read while the program runs, or after it is killed. */
+static void update_now_and_then(struct sampler *sampler, uint64_t now_ns)
 {
+    if (now_ns - sampler->last_update_ns < SECOND)
+        return;
+    sampler->last_update_ns = now_ns;
+    thread_update_runqueue(sampler->thread, now_ns, true);
+    counters_update(false);
+}
+
+static void take_sample(void *argument)
+{
+    const struct tick *tick = argument;
     struct sampler *sampler = current;
     struct thread *thread = sampler->thread;
-    uint64_t now_ns = clock_now(), cpu_ns = os_clock(CLOCK_THREAD_CPUTIME_ID);
-    uint64_t weight_ns = weigh(sampler, cpu_ns);
+    uint64_t now_ns = clock_now(),
+             cpu_ns = tick->is_by_task_clock ? 0 : os_clock(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t weight_ns = tick->is_by_task_clock ? task_clock_period_ns : weigh(sampler, cpu_ns);
     thread_update_cpu(thread, now_ns, cpu_ns);
-    if (local.agent_frame) {
+    if (local.agent_frame || !weight_ns) {
         thread->record->agent_ns += weight_ns;
         return;
     }
 
     local_enter_agent(LOCAL_ANY_FRAME);
     allocator_copy_totals(sampler->allocator, thread, &local);
-    walk_interrupted(&thread->paths.walk, context, thread->paths.bounds);
-    if (local.call_frame && wrapped_call_was_left(thread, context))
+    walk_interrupted(&thread->paths.walk, tick->context, thread->paths.bounds);
+    if (local.call_frame && wrapped_call_was_left(thread, tick->context))
         timed_calls_abandon(sampler->calls, thread);
     if (sampler->calls->start_ns)
         timed_calls_add_cpu(sampler->calls, weight_ns);
     else
         add_sample(thread, now_ns, weight_ns);
-
-    /* For a dump that is read while the program runs, or after it is killed. */
-    if (now_ns - sampler->last_runqueue_update_ns >= SECOND) {
-        sampler->last_runqueue_update_ns = now_ns;
-        thread_update_runqueue(thread, now_ns, true);
-    }
+    update_now_and_then(sampler, now_ns);
     local_leave_agent();
 }
 
-void sampler_tick(ucontext_t *context)
+void sampler_tick(const siginfo_t *signal, ucontext_t *context)
 {
     if (current && process_is_recording())
-        signal_stack_call(&current->stack, take_sample, context);
+        signal_stack_call(&current->stack, take_sample,
+                          &(struct tick){context, task_clock_sent(signal)});
 }

@@ -1,5 +1,6 @@
 /* Samples each thread by a timer on its own CPU clock. Such timers count time in the kernel, do
- * not interrupt sleeps, and do not survive exec. */
+ * not interrupt sleeps, and do not survive exec. They fire only on the kernel's tick, so for a
+ * higher rate a task clock samples user mode, and the timer stands for the kernel's time alone. */
 #pragma once
 
 #include "record/allocator.h"
@@ -14,9 +15,10 @@ struct sampler {
     struct signal_stack stack;
 
     int timer_plus_one; /* 0 for none */
-    bool is_paused;
+    void *task_clock;   /* or NULL */
+    bool wants_task_clock, is_paused;
     unsigned count;
-    uint64_t last_cpu_ns, last_runqueue_update_ns;
+    uint64_t last_cpu_ns, last_kernel_ns, last_update_ns;
 };
 
 /* For the constructor only. Until then, threads get no timers. */
@@ -47,4 +49,4 @@ struct signal_stack *sampler_signal_stack(void);
 bool sampler_owns(const siginfo_t *signal);
 
 /* Takes the sample for a signal that the sampler owns. */
-void sampler_tick(ucontext_t *context);
+void sampler_tick(const siginfo_t *signal, ucontext_t *context);

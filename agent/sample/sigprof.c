@@ -127,7 +127,7 @@ static NOINLINE void deliver_to_program(siginfo_t *signal, ucontext_t *context)
 static void handle(UNUSED int number, siginfo_t *signal, void *context)
 {
     if (sampler_owns(signal))
-        sampler_tick(context);
+        sampler_tick(signal, context);
     else
         deliver_to_program(signal, context);
 }

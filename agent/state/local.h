@@ -20,8 +20,8 @@ struct local {
     uintptr_t agent_frame;     /* of the agent's bookkeeping in progress, which is not re-entrant */
     struct slot *slot;         /* NULL unless the thread is being recorded */
     int64_t calls_to_probe[2]; /* allocations and frees; above 0 only with a `slot` */
-    uint64_t allocated_bytes;
-    bool has_ended; /* or cannot be recorded */
+    int64_t weight_to_sample;  /* see record/allocation_sampler.h */
+    bool has_ended;            /* or cannot be recorded */
     bool has_vforked, exits_after_fork;
     bool blocks_sigprof; /* as far as the program knows, but not for real */
     struct held_locks held;

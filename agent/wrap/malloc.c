@@ -6,18 +6,11 @@
 #define FORWARDS(type, name, parameters, arguments, size)                                          \
     ALLOCATES(type, name, parameters, arguments, size, CALLEE)
 
-/* A request that overflows gets nothing. */
-static size_t product(size_t count, size_t size)
-{
-    size_t total;
-    return __builtin_mul_overflow(count, size, &total) ? 0 : total;
-}
-
 FORWARDS(void *, malloc, (size_t size), (size), size)
-FORWARDS(void *, calloc, (size_t count, size_t size), (count, size), product(count, size))
+FORWARDS(void *, calloc, (size_t count, size_t size), (count, size), (count * size))
 FORWARDS(void *, realloc, (void *block, size_t size), (block, size), size)
 FORWARDS(void *, reallocarray, (void *block, size_t count, size_t size), (block, count, size),
-         product(count, size))
+         (count * size))
 FORWARDS(void *, memalign, (size_t alignment, size_t size), (alignment, size), size)
 FORWARDS(void *, aligned_alloc, (size_t alignment, size_t size), (alignment, size), size)
 FORWARDS(int, posix_memalign, (void **block, size_t alignment, size_t size),

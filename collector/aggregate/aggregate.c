@@ -74,7 +74,7 @@ static void amount_add(struct amount *sum, const struct amount *part, double sca
     sum->still_waiting |= part->still_waiting;
 }
 
-static enum value column_of(const struct aggregate *aggregate, enum side side)
+enum value aggregate_column(const struct aggregate *aggregate, enum side side)
 {
     return aggregate->profiles[side] ? aggregate->profiles[side]->column : VALUE_SECONDS;
 }
@@ -88,13 +88,18 @@ static struct amount site_amount(const struct site *site, enum value column)
 {
     double weight = isnan(site->values[column]) ? 0 : site->values[column];
     /* A recording's time without samples was deduced, and does not make the count unknown. */
-    double samples = is_recorded(site) ? fmax(site->samples, 0) : site->samples;
+    enum value counted_by = value_samples(column);
+    double samples = counted_by == VALUE_COUNT ? NAN
+                     : is_recorded(site)       ? fmax(site->values[counted_by], 0)
+                                               : site->values[counted_by];
     return (struct amount){
         .weight = weight,
         .on_cpu = site->state == STATE_CPU ? site->seconds : fmax(site->on_cpu, 0),
         .sampled = state_info(site->state)->source == SOURCE_SAMPLED ? weight : 0,
-        .calls = site->call || site->state == STATE_ALLOCATOR ? site->calls : NAN,
-        .samples = column == VALUE_SECONDS || column == VALUE_IMPORTED ? samples : NAN,
+        .calls = value_is_memory(column)                        ? site->allocations
+                 : site->call || site->state == STATE_ALLOCATOR ? site->calls
+                                                                : NAN,
+        .samples = samples,
         .calls_estimated = site->calls_estimated && site->calls > 0,
         .still_waiting = site->still_waiting,
     };
@@ -133,7 +138,7 @@ static struct entry key_of(const struct aggregate *aggregate, enum side side,
     };
     key.function = stack_function(key.stack);
     key.passive = activity_is_passive(key.activity) && is_recorded(site) &&
-                  column_of(aggregate, side) == VALUE_SECONDS;
+                  aggregate_column(aggregate, side) == VALUE_SECONDS;
     key.in_op = key.passive && site->op;
     return key;
 }
@@ -173,13 +178,22 @@ static struct entry *running_part_of(struct aggregate *aggregate, struct entry *
     return wait->running_part;
 }
 
+/* The allocator's time and its frees have the same call paths as its allocations. */
+static bool is_left_out(const struct aggregate *aggregate, enum side side, const struct site *site)
+{
+    enum value column = aggregate_column(aggregate, side);
+    return value_is_memory(column) && !(site->values[column] > 0);
+}
+
 static void add_site(struct aggregate *aggregate, const struct source *source,
                      const struct site *site)
 {
+    if (is_left_out(aggregate, source->side, site))
+        return;
     struct entry key = key_of(aggregate, source->side, site);
     struct entry *entry =
         set_find_or_add(aggregate->index->entries, aggregate->entries, &key, sizeof key);
-    struct amount amount = site_amount(site, column_of(aggregate, source->side));
+    struct amount amount = site_amount(site, aggregate_column(aggregate, source->side));
     double running = key.passive ? site_running(site) : 0;
     /* Both parts come from the same calls, so each has their whole count. */
     if (key.passive && key.call) {
@@ -197,6 +211,9 @@ static void add_site(struct aggregate *aggregate, const struct source *source,
 void aggregate_find_site(const struct aggregate *aggregate, enum side side, const struct site *site,
                          struct site_part parts[2])
 {
+    parts[0] = parts[1] = (struct site_part){0};
+    if (is_left_out(aggregate, side, site))
+        return;
     struct entry key = key_of(aggregate, side, site);
     const struct entry *entry = g_hash_table_lookup(aggregate->index->entries, &key);
     double running =

@@ -65,6 +65,8 @@ struct aggregate *aggregate_create(const struct aggregate *request);
 void aggregate_destroy(struct aggregate *aggregate);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Aggregate, aggregate_destroy)
 
+enum value aggregate_column(const struct aggregate *aggregate, enum side side);
+
 /* An aggregate of one side and one run, from a GArray of struct site. */
 struct aggregate *aggregate_of_sites(const GArray *sites);
 

@@ -243,6 +243,7 @@ void hotspot_init(struct hotspot *hotspot, const struct aggregate *aggregate, GP
 {
     *hotspot = (struct hotspot){
         .function = function,
+        .unit = aggregate->profiles[SIDE_A] ? aggregate->profiles[SIDE_A]->unit : "seconds",
         .entries = g_ptr_array_ref(entries),
         .amount = {entries_amount(entries, SIDE_A), entries_amount(entries, SIDE_B)},
         .change = entries_change(entries),

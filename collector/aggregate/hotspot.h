@@ -30,6 +30,7 @@ struct hotspot {
     const struct stack *stack;
     const char *function;
     enum state state;
+    const char *unit; /* of its weights */
     bool is_unnamed;  /* `function` is stripped code */
     bool says_little; /* it is that or a thin wrapper, so its callers say whose time this is */
     GPtrArray *entries;

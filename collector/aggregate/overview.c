@@ -21,8 +21,9 @@ static void add_run(struct overview *overview, const struct run *run, enum basis
     overview->work += run->work * share;
     overview->cpus += run->cpus * share;
     overview->processes += run->processes->len * share;
-    overview->allocations += run->allocations * scale;
-    overview->allocated_bytes += run->allocated_bytes * scale;
+    FOR_EACH_COUNTER (counter)
+        overview->counters.values[counter] +=
+            run->counters.values[counter] * (counter_adds_up(counter) ? scale : share);
     double ledger[STATE_COUNT];
     run_ledger(run, ledger);
     FOR_EACH_STATE (state) {

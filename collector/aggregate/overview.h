@@ -18,7 +18,7 @@ struct overview {
     double ledger[STATE_COUNT];
     double total, running; /* the ledger's sum, and the part of it spent on a CPU */
     double parked;
-    double allocations, allocated_bytes;
+    struct counters counters; /* but a peak is per run */
 
     struct limit_analysis *limit;
     GPtrArray *latencies; /* struct latency */

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    JSON_FILE_MAX_MIB = 16
+    JSON_FILE_MAX_MIB = 64,
+    JSON_FILE_MAX_VALUES = 1500000, /* each takes up to 200 bytes once it is parsed */
 };
 
 bool json_file_write(const char *path, const json_t *root, GError **error)
@@ -16,12 +17,24 @@ bool json_file_write(const char *path, const json_t *root, GError **error)
                 : fail(error, "cannot write %s: its content is not valid JSON.", path);
 }
 
+static size_t count_values(const char *text)
+{
+    size_t count = 0;
+    for (; text && (text = strpbrk(text, ",[{")); text++)
+        count++;
+    return count;
+}
+
 json_t *json_file_read(const char *path, int newest_version, GError **error)
 {
     size_t size = 0;
     g_autofree char *text =
         regular_file_read(path, JSON_FILE_MAX_MIB << 20, &size, &(struct stat){0});
     int cause = errno;
+    if (count_values(text) > JSON_FILE_MAX_VALUES) {
+        fail(error, "%s is not shiftprof's: it has over %d values.", path, JSON_FILE_MAX_VALUES);
+        return NULL;
+    }
     json_error_t problem;
     json_auto_t *root = json_loadb(text, size, 0, &problem);
     json_int_t version = json_integer_value(json_object_get(root, "version"));

@@ -7,6 +7,8 @@
 
 /* Under 1, since start-up and serial phases leave CPUs free even in a crowded run. */
 #define CPUS_FILLED 0.7
+/* Of a run's length: less than this, spent waiting or in parallel, does not set its pace. */
+#define PACE_TOLERANCE 0.15
 
 enum activity site_activity(const struct site *site)
 {
@@ -58,4 +60,20 @@ bool run_fills_its_cpus(const struct run *run)
         on_cpu += thread->on_cpu;
     }
     return threads > run->cpus && on_cpu >= CPUS_FILLED * run->cpus * run->elapsed;
+}
+
+bool run_waits_for_locks(const struct run *run)
+{
+    double ledger[STATE_COUNT];
+    run_ledger(run, ledger);
+    return ledger[STATE_LOCK] > PACE_TOLERANCE * run->elapsed;
+}
+
+bool run_is_paced_by_one_cpu(const struct run *run)
+{
+    double ledger[STATE_COUNT];
+    run_ledger(run, ledger);
+    double cpu = run->counters.cpu, slack = PACE_TOLERANCE * run->elapsed;
+    return !run->is_server && cpu <= run->elapsed + slack &&
+           fabs(cpu + ledger[STATE_RUNQUEUE] - run->elapsed) <= slack && !run_waits_for_locks(run);
 }

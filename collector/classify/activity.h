@@ -23,3 +23,9 @@ bool site_is_mostly_work(const struct site *site);
 /* Whether a run's own threads were enough to keep each other waiting for a CPU. If not, time on
  * the run queue is other programs' doing. */
 bool run_fills_its_cpus(const struct run *run);
+
+/* Whether waiting for locks was a notable part of a run's length. */
+bool run_waits_for_locks(const struct run *run);
+
+/* Whether a run lasted as long as its CPU time: one thread at a time was at work, all the time. */
+bool run_is_paced_by_one_cpu(const struct run *run);

@@ -18,8 +18,8 @@ const struct option_spec compare_option_specs[] = {
     {"markdown", 0, NULL, "print a summary for a pull request"},
     {"work", 0, "A,B", "units of work in a run of each side: compare per unit"},
     {"per-second", 0, NULL, "compare per second of running, as for a service"},
-    {"metric", 0, "OP:p99", "make an op's mean, p50, p95, p99, p99.9 or max the outcome"},
-    {"min-effect", 0, "2%|5ms", "the smallest change that matters (default: 2%)"},
+    {"metric", 0, "NAME", "the outcome: cpu, peak_rss, allocated_bytes, instructions or OP:p99"},
+    {"min-effect", 0, "2%|5ms", "the smallest change that matters (default: 2%; a duet, 0.5%)"},
     {"fail-on", 0, "VERDICT,...", "exit with 1 on these verdicts, such as slower,inconclusive"},
     {"bisect", 0, NULL, "for git bisect run: exit with 1 if slower, 125 if inconclusive"},
     {0},
@@ -51,8 +51,9 @@ static bool parse_metric(const char *text, struct metric *metric, GError **error
 {
     return metric_parse(text, metric) ||
            fail(error,
-                "--metric takes elapsed, or an op with its mean, p50, p95, p99, p99.9 or max, such "
-                "as request:p99; not '%s'.",
+                "--metric takes elapsed, cpu, peak_rss, allocated_bytes, instructions, or an op "
+                "with "
+                "its mean, p50, p95, p99, p99.9 or max, such as request:p99; not '%s'.",
                 text);
 }
 
@@ -67,7 +68,18 @@ static bool parse_min_effect(const char *text, struct outcome_rules *rules, GErr
     if (!(rules->min_effect >= 0))
         return fail(error, "--min-effect takes a share or a time, such as 2%% or 5ms; not '%s'.",
                     text);
-    return true;
+    return !rules->min_effect_is_absolute || metric_is_time(rules->metric) ||
+           fail(error, "this outcome is not a time, so --min-effect takes a share, such as 2%%.");
+}
+
+/* A duet's sides take turns on one CPU, so the clock says nothing of either. */
+static bool check_duet_metric(struct metric metric, GError **error)
+{
+    return (metric.kind != METRIC_ELAPSED && !metric.op) ||
+           fail(error,
+                "the sides of a duet share a CPU, so it cannot compare %s. Leave out --metric or "
+                "--duet.",
+                metric_name(metric, BASIS_PER_RUN));
 }
 
 static bool parse_verdicts(const char *text, unsigned *verdicts, GError **error)
@@ -91,8 +103,11 @@ bool compare_options_parse(struct compare_options *options, const struct argumen
                            GError **error)
 {
     bool json = arguments_has(arguments, "json"), markdown = arguments_has(arguments, "markdown");
+    bool duet = arguments_has(arguments, "duet");
     *options = (struct compare_options){
-        .comparison.outcome.min_effect = DEFAULT_MIN_EFFECT,
+        .comparison.outcome.metric.kind = duet ? METRIC_CPU : METRIC_ELAPSED,
+        .comparison.outcome.min_effect = duet ? DUET_MIN_EFFECT : DEFAULT_MIN_EFFECT,
+        .has_metric = duet || arguments_has(arguments, "metric"),
         .comparison.per_second = arguments_has(arguments, "per-second"),
         .work = {NAN, NAN},
         .form = json       ? COMPARE_JSON
@@ -117,7 +132,20 @@ bool compare_options_parse(struct compare_options *options, const struct argumen
     const char *min_effect = arguments_value(arguments, "min-effect");
     return (!work || parse_work(work, options->work, error)) &&
            (!metric || parse_metric(metric, &rules->metric, error)) &&
+           (!duet || check_duet_metric(rules->metric, error)) &&
            (!min_effect || parse_min_effect(min_effect, rules, error));
+}
+
+struct outcome_rules compare_options_rules(const struct compare_options *options,
+                                           const GPtrArray *a, const GPtrArray *b)
+{
+    struct outcome_rules rules = options->comparison.outcome;
+    for (enum metric_kind kind = METRIC_REPORTED_TIME; kind <= METRIC_REPORTED; kind++) {
+        struct metric reported = {.kind = kind};
+        if (!options->has_metric && metric_is_known(reported, a) && metric_is_known(reported, b))
+            rules.metric = reported;
+    }
+    return rules;
 }
 
 static void set_work(const GPtrArray *runs, double work)
@@ -136,12 +164,27 @@ static void set_experiment_work(struct experiment *experiment, const double work
     set_work(experiment->control_b, work[SIDE_A]);
 }
 
+static bool fail_for_counter(const struct overview *lacking, struct metric metric, GError **error)
+{
+    const struct profile *profile = lacking->profile;
+    const char *why = !profile_is_recording(profile)        ? "it is not a recording"
+                      : profile->partial || profile->ranged ? "that is counted only for whole runs"
+                      : metric.kind == METRIC_INSTRUCTIONS
+                          ? profile_newest_run(profile)->why_no_hardware_counters
+                          : NULL;
+    return fail(error, "%s has no %s for --metric, because %s.", profile->source,
+                metric_name(metric, BASIS_PER_RUN), why ?: "none was recorded");
+}
+
 static bool check_metric(const struct comparison *comparison, GError **error)
 {
     const struct outcome *outcome = &comparison->outcome;
-    if (!outcome->metric.op || !isnan(outcome->change))
+    if (outcome->metric.kind == METRIC_ELAPSED || !isnan(outcome->change))
         return true;
     const struct overview *a = &comparison->sides[SIDE_A], *b = &comparison->sides[SIDE_B];
+    if (!outcome->metric.op)
+        return fail_for_counter(a->counters.values[metric_counter(outcome->metric)] > 0 ? b : a,
+                                outcome->metric, error);
     const struct overview *lacking = latencies_lookup(a->latencies, outcome->metric.op) ? b : a;
     if (!lacking->latencies->len)
         return fail(error, "--metric needs ops, and %s has none. Mark them with shiftprof.h.",
@@ -165,7 +208,15 @@ int compare_and_print(struct profile *a, struct profile *b, struct experiment *e
     set_work(b->runs, options->work[SIDE_B]);
     if (experiment)
         set_experiment_work(experiment, options->work);
-    g_autoptr(Comparison) comparison = comparison_create(a, b, experiment, &options->comparison);
+    struct comparison_options wanted = options->comparison;
+    wanted.outcome = compare_options_rules(options, experiment ? experiment->a : a->runs,
+                                           experiment ? experiment->b : b->runs);
+    if (metric_is_memory(wanted.outcome.metric) && !arguments_has(options->arguments, "column") &&
+        profile_has_column(a, VALUE_BYTES) && profile_has_column(b, VALUE_BYTES)) {
+        profile_set_column(a, VALUE_BYTES);
+        profile_set_column(b, VALUE_BYTES);
+    }
+    g_autoptr(Comparison) comparison = comparison_create(a, b, experiment, &wanted);
     if (!check_metric(comparison, error))
         return EXIT_BAD_INPUT;
     g_autoptr(GPtrArray) document = report_comparison(comparison, terminal_height);

@@ -15,6 +15,7 @@ enum compare_form {
 struct compare_options {
     struct comparison_options comparison;
     double work[SIDE_COUNT]; /* units done in each run, as --work gave them; else NAN */
+    bool has_metric;         /* by --metric or --duet */
     enum compare_form form;
     unsigned failing_verdicts; /* a bit for each verdict that fails the gate */
     bool bisect;
@@ -24,6 +25,11 @@ struct compare_options {
 /* Needs no inputs, so that a mistake is found before anything is run. */
 bool compare_options_parse(struct compare_options *options, const struct arguments *arguments,
                            GError **error);
+
+/* The rules for judging these runs: without --metric, a figure that all of them report, by
+ * --metric-from, is the outcome. */
+struct outcome_rules compare_options_rules(const struct compare_options *options,
+                                           const GPtrArray *a, const GPtrArray *b);
 
 /* Compares, prints to standard output, and returns the exit status. `experiment` may be NULL.
  * Work given in the options is stored in the runs. */

@@ -1,6 +1,7 @@
 #include "cli/destination.h"
 
 #include "base/each.h"
+#include "base/file.h"
 #include "input/dump/catalogue.h"
 #include "input/input.h"
 #include "input/saved_experiment.h"
@@ -89,22 +90,41 @@ bool destination_check(const struct arguments *arguments, const char *path, GErr
            fail_to_write(path, error);
 }
 
-FILE *destination_open(const struct arguments *arguments, const char *path, GError **error)
+bool destination_open(struct destination *destination, const struct arguments *arguments,
+                      const char *path, GError **error)
 {
+    *destination = (struct destination){.out = stdout};
     if (is_standard_output(path))
-        return stdout;
+        return true;
     if (!destination_check(arguments, path, error))
-        return NULL;
-    FILE *out = fopen(path, "wbe");
-    if (!out)
-        fail_to_write(path, error);
-    return out;
+        return false;
+    destination->path = path;
+    destination->out = open_memstream(&destination->bytes, &destination->size);
+    return destination->out || fail_to_write(path, error);
 }
 
-bool destination_close(FILE *out, const char *path, GError **error)
+static bool write_in_place(const struct destination *destination)
 {
-    if (out == stdout)
+    FILE *file = fopen(destination->path, "wbe");
+    if (!file)
+        return false;
+    bool written = fwrite(destination->bytes, 1, destination->size, file) == destination->size;
+    return fclose(file) == 0 && written;
+}
+
+bool destination_close(struct destination *destination, GError **error)
+{
+    const char *path = destination->path;
+    if (!path)
         return true; /* main() checks it */
-    bool failed = ferror(out);
-    return (fclose(out) == 0 && !failed) || fail_to_write(path, error);
+    bool is_gathered = fclose(destination->out) == 0;
+    g_autofree char *bytes = destination->bytes, *target = realpath(path, NULL);
+    g_autofree char *directory = g_path_get_dirname(target ?: path);
+    struct stat file = {.st_mode = S_IFREG | DEFFILEMODE};
+    stat(path, &file);
+    if (is_gathered && S_ISREG(file.st_mode) && access(directory, W_OK) == 0)
+        return file_replace(target ?: path, bytes, destination->size,
+                            (int)(file.st_mode & ACCESSPERMS), error);
+    /* A device, a pipe, or a file in a directory that takes no new ones. */
+    return (is_gathered && write_in_place(destination)) || fail_to_write(path, error);
 }

@@ -6,8 +6,15 @@
 /* Whether destination_open() can be expected to succeed. It touches nothing. */
 bool destination_check(const struct arguments *arguments, const char *path, GError **error);
 
-/* Standard output if `path` is NULL or "-". */
-FILE *destination_open(const struct arguments *arguments, const char *path, GError **error);
+/* Output is gathered, so that a file is replaced whole or not at all. */
+struct destination {
+    FILE *out;
+    const char *path; /* NULL for standard output */
+    char *bytes;
+    size_t size;
+};
 
-/* Closes what destination_open() gave for `path`, and reports any write to it that failed. */
-bool destination_close(FILE *out, const char *path, GError **error);
+/* To standard output if `path` is NULL or "-". */
+bool destination_open(struct destination *destination, const struct arguments *arguments,
+                      const char *path, GError **error);
+bool destination_close(struct destination *destination, GError **error);

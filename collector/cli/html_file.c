@@ -35,10 +35,11 @@ bool html_file_check(const struct arguments *arguments, const char *future_direc
 
 bool html_file_write(const struct arguments *arguments, json_t *content, GError **error)
 {
-    const char *path = arguments_value(arguments, "html");
-    FILE *out = destination_open(arguments, path, error);
-    if (out)
-        html_document_write(content, out);
+    struct destination destination;
+    bool is_open =
+        destination_open(&destination, arguments, arguments_value(arguments, "html"), error);
+    if (is_open)
+        html_document_write(content, destination.out);
     json_decref(content);
-    return out && destination_close(out, path, error);
+    return is_open && destination_close(&destination, error);
 }

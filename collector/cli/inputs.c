@@ -19,7 +19,7 @@ const struct option_spec input_option_specs[] = {
     {"range", 0, "FROM..TO", "only this span, such as 2s..5s, or -10m.. for the end"},
     {"by", 0, "GROUP",
      "function, file, module, namespace, thread, process, lock, op, state or label:KEY"},
-    {"column", 0, "NAME", "weigh by time, on_cpu or calls; or by a file's sample type or event"},
+    {"column", 0, "NAME", "time, on_cpu, calls, allocated_bytes, allocations, or a file's own"},
     {"unit", 0, "UNIT", "what a folded file's weights are: samples, us, ms, bytes..."},
     {"merge", 0, NULL, "pool runs even if their builds, commands or settings differ"},
     {0},

@@ -10,17 +10,24 @@
 #include "experiment/schedule.h"
 #include "experiment/workspace.h"
 
-static bool run_experiment(const struct plan *plan, const struct compare_options *options,
+static bool run_experiment(struct plan *plan, const struct compare_options *options,
                            int *halt_signal, GError **error)
 {
     AUTO_CLOSE int lock = -1;
-    if (!workspace_lock(plan->directory, &lock, error))
+    g_auto(Checkout) checkout = {0};
+    if ((plan->revisions &&
+         !checkout_init(&checkout, plan->revisions, plan->environment,
+                        (struct side_commands *[]){&plan->a, &plan->b}, error)) ||
+        !workspace_lock(plan->directory, &lock, error))
         return false;
     g_autoptr(SavedExperiment) saved = saved_experiment_create(plan->directory);
     saved->command_a = name_intern(plan->a.command);
     saved->command_b = name_intern(plan->b.command);
+    saved->is_duet = plan->duet;
     replay_keep_options(saved, plan->arguments);
-    bool done = schedule_run(saved, plan, options, halt_signal, error);
+    bool done = schedule_run(saved, plan, &checkout, options, halt_signal, error);
+    if (!done)
+        inputs_notice_warnings(saved->warnings); /* one of them may be the cause */
 
     g_autoptr(GError) problem = NULL;
     if (!workspace_seal(saved, &problem))
@@ -64,12 +71,13 @@ static int ab(const struct arguments *arguments, GError **error)
 const struct command command_ab = {
     .name = "ab",
     .summary = "Run two commands in interleaved pairs, and say whether and why they differ",
-    .operands = "'CMD A' 'CMD B'",
-    .min_operands = 2,
+    .operands = "'CMD A' ['CMD B']",
+    .min_operands = 1,
     .max_operands = 2,
     .options = {plan_option_specs, compare_option_specs, html_option_specs, input_option_specs},
     .examples = "shiftprof ab './old input.txt' './new input.txt'\n"
                 "shiftprof ab --runs 20 --prepare 'rm -f app.db' --fail-on slower ./old ./new\n"
+                "shiftprof ab --duet --git main --build make './app input.txt'\n"
                 "shiftprof ab --ready './client ping' --load './client bench' ./old-server "
                 "./new-server\n"
                 "git bisect run shiftprof ab --bisect --prepare make ../known-good ./app\n",

@@ -83,8 +83,8 @@ static int run(const struct arguments *arguments, GError **error)
             "a pprof file holds one profile. Export each side, then: go tool pprof -diff_base A B");
         return EXIT_BAD_INPUT;
     }
-    FILE *out = destination_open(arguments, path, error);
-    if (!out)
+    struct destination destination;
+    if (!destination_open(&destination, arguments, path, error))
         return EXIT_BAD_INPUT;
 
     g_autoptr(GPtrArray) warnings = sides_warnings(&sides);
@@ -94,10 +94,10 @@ static int run(const struct arguments *arguments, GError **error)
         inputs_notice_warnings(warnings);
     }
     if (as_pprof)
-        write_pprof(out, sides.a);
+        write_pprof(destination.out, sides.a);
     else
-        write_folded(out, &sides, warnings, as_json);
-    return destination_close(out, path, error) ? EXIT_DONE : EXIT_BAD_INPUT;
+        write_folded(destination.out, &sides, warnings, as_json);
+    return destination_close(&destination, error) ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
 const struct command command_export = {

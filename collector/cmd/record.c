@@ -10,7 +10,6 @@
 #include "launch/obstacle.h"
 #include "launch/planned_run.h"
 #include "launch/settings.h"
-#include "launch/work_finder.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -21,6 +20,7 @@ static const struct option_spec record_options[] = {
     {"label", 0, "KEY=VALUE", "describe the run; may be repeated"},
     {"work", 0, "N", "the units of work that the run does, to compare runs per unit"},
     {"work-from", 0, "REGEX", "read that number from the command's output: the first group"},
+    {"metric-from", 0, "REGEX", "read the outcome from its output, such as a p99 with its unit"},
     {0},
 };
 
@@ -30,7 +30,7 @@ struct request {
     const char *directory; /* as the user would type it */
     bool directory_was_named;
     double work;
-    GRegex *work_pattern;
+    struct output_patterns patterns;
 };
 
 typedef struct request Request;
@@ -39,7 +39,7 @@ static void request_deinit(struct request *request)
 {
     g_free(request->words);
     g_strfreev(request->environment);
-    g_clear_pointer(&request->work_pattern, g_regex_unref);
+    output_patterns_deinit(&request->patterns);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_deinit)
 
@@ -52,8 +52,8 @@ static bool read_work(struct request *request, const struct arguments *arguments
         return fail(error, "--work and --work-from both give the work. Use one of them.");
     if (work && isnan(request->work))
         return fail(error, "--work needs a positive number, not '%s'.", work);
-    request->work_pattern = pattern ? work_pattern_compile(pattern, error) : NULL;
-    return !pattern || request->work_pattern;
+    return output_patterns_init(&request->patterns, pattern,
+                                arguments_value(arguments, "metric-from"), error);
 }
 
 static void choose_directory(struct request *request, const char *named)
@@ -89,7 +89,7 @@ static void seal(const struct planned_run *run, const struct launch_notes *notes
     g_autoptr(GPtrArray) warnings = warnings_create();
     g_autoptr(GError) problem = NULL;
     if (!launch_notes_write(run->directory, run->id, notes, &problem) ||
-        !recording_seal(run->directory, warnings, &problem))
+        !recording_seal(run->directory, run->id, warnings, &problem))
         notice("the run is not sealed: %s", problem->message);
     /* Other warnings can wait for the report. */
     FOR_EACH (struct warning, warning, warnings)
@@ -101,9 +101,10 @@ static void finish(const struct request *request, const struct planned_run *run,
                    const struct launch_notes *notes)
 {
     seal(run, notes);
-    if (request->work_pattern && isnan(notes->work))
-        notice("--work-from '%s' found no positive number in the output, so the work is unknown.",
-               g_regex_get_pattern(request->work_pattern));
+    const char *lacking = output_figures_lack(
+        &(struct output_figures){notes->work, notes->counters}, request->patterns);
+    if (lacking)
+        notice("%s found no positive number in the output.", lacking);
     if (!request->directory_was_named || isatty(STDERR_FILENO))
         notice("recorded. To read it: shiftprof report %s", request->directory);
 }
@@ -131,7 +132,7 @@ static int record(const struct arguments *arguments, GError **error)
     if (!read_request(&request, arguments, error))
         return EXIT_BAD_INPUT;
     struct launch_notes notes = {0};
-    git_state_read(&notes);
+    git_state_read(&notes, NULL);
     struct obstacle obstacle = obstacle_find(request.program, request.environment);
     struct planned_run run;
     bool recording = arrange_recording(&request, &run, obstacle);
@@ -139,9 +140,11 @@ static int record(const struct arguments *arguments, GError **error)
     struct child_spec spec = {
         .program = request.program, .words = request.words, .environment = request.environment};
     struct foreground_result result;
-    if (!foreground_run(spec, request.work_pattern, &result, error))
+    if (!foreground_run(spec, request.patterns, &result, error))
         return EXIT_BAD_INPUT;
-    notes.work = request.work_pattern ? result.work : request.work;
+    notes.work = request.patterns.work ? result.figures.work : request.work;
+    notes.counters = result.figures.counters;
+    notes.why_no_hardware_counters = result.why_no_hardware_counters;
     notes.ended_ns = NANOSECONDS(result.ended);
     notes.exit_status = child_exit_status(result.wait_status);
 

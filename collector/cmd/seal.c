@@ -6,7 +6,7 @@ static int run_seal(const struct arguments *arguments, GError **error)
 {
     g_autoptr(GPtrArray) warnings = warnings_create();
     FOR_EACH (const char, directory, arguments->operands)
-        if (!recording_seal(directory, warnings, error))
+        if (!recording_seal(directory, ALL_RUNS, warnings, error))
             return EXIT_BAD_INPUT;
     FOR_EACH (struct warning, warning, warnings)
         fprintf(stderr, "shiftprof: warning: %s\n", warning->message);

@@ -110,8 +110,8 @@ static double sampling_error(const struct change_test *test, enum state state,
     double period_a = test->period[SIDE_A], period_b = test->period[SIDE_B];
     /* The allocator's samples also carry its time off the CPU, and so weigh more than others. */
     if (state == STATE_ALLOCATOR) {
-        period_a = fmax(period_a, own_a);
-        period_b = fmax(period_b, own_b);
+        period_a = fmax(period_a, own_a) ?: own_b;
+        period_b = fmax(period_b, own_b) ?: own_a;
     }
     double sampled = counting_error(a->sampled, period_a, b->sampled, period_b);
     if (state_info(state)->source == SOURCE_SAMPLED)
@@ -268,6 +268,20 @@ static struct test_result test_cpu(const struct change_test *test, const GPtrArr
     return seconds;
 }
 
+double change_test_reach(const struct change_test *test, const GPtrArray *entries)
+{
+    g_auto(Measure) own = {0};
+    g_auto(Measure) rest = {0};
+    measure_init(&own, test, entries);
+    double margin = margin_of(test, &own, FLOOR_MACHINE);
+    if (find_baseline(&rest, test, entries, &own)) {
+        margin = margin_of(test, &own, FLOOR_CPU_ABSOLUTE);
+        correct_for_speed(&own, &rest, test);
+        margin = fmax(margin, margin_of(test, &own, FLOOR_CPU_RELATIVE));
+    }
+    return fmax(margin * MARGINS_TO_BE_FOUND, change_test_least(test, entries->pdata[0]));
+}
+
 /* Counts of calls that do work do not vary with the machine as their times do. */
 static bool calls_vouch_for(const struct entry *first, const struct amount *a,
                             const struct amount *b, double calls_seen)
@@ -297,6 +311,9 @@ struct test_result change_test_run(const struct change_test *test, const GPtrArr
         return test_cpu(test, entries);
 
     const struct aggregate *aggregate = test->aggregate;
+    if (value_is_memory(aggregate_column(aggregate, SIDE_A)))
+        return change_test_with_floor(test, entries, FLOOR_SAME_COUNT);
+
     struct amount a = entries_amount(entries, SIDE_A), b = entries_amount(entries, SIDE_B);
     double calls_seen = fmax(a.calls * aggregate->divisor[SIDE_A] * aggregate->runs[SIDE_A],
                              b.calls * aggregate->divisor[SIDE_B] * aggregate->runs[SIDE_B]);

@@ -43,6 +43,9 @@ void change_test_set_baseline(struct change_test *test, const GPtrArray *hotspot
 /* By the rule for the entries' state, which they all share. */
 struct test_result change_test_run(const struct change_test *test, const GPtrArray *entries);
 
+/* The least change in these entries' CPU time that would probably have been significant. */
+double change_test_reach(const struct change_test *test, const GPtrArray *entries);
+
 /* With no baseline, and this floor. */
 struct test_result change_test_with_floor(const struct change_test *test, const GPtrArray *entries,
                                           double floor);

@@ -1,18 +1,11 @@
 #include "compare/comparison.h"
 
 #include "base/each.h"
+#include "classify/activity.h"
 #include "compare/fairness.h"
 #include "compare/work_done.h"
 
 #include <math.h>
-
-static const GPtrArray *outcome_runs(const struct comparison *comparison, enum side side)
-{
-    const struct experiment *experiment = comparison->experiment;
-    if (!experiment)
-        return comparison->sides[side].profile->runs;
-    return side == SIDE_A ? experiment->a : experiment->b;
-}
 
 /* Runs recorded by hand count as pairs if each pair began before any of the next did. */
 static bool were_interleaved(const GPtrArray *a, const GPtrArray *b)
@@ -50,7 +43,11 @@ static void measure_outcomes(struct comparison *comparison,
 {
     static const GPtrArray none;
     const struct experiment *experiment = comparison->experiment;
-    const GPtrArray *a = outcome_runs(comparison, SIDE_A), *b = outcome_runs(comparison, SIDE_B);
+    /* An experiment that was run for one metric may have another only in its profiles. */
+    if (experiment && !metric_is_known(options->outcome.metric, experiment->a))
+        experiment = NULL;
+    const GPtrArray *a = experiment ? experiment->a : comparison->sides[SIDE_A].profile->runs;
+    const GPtrArray *b = experiment ? experiment->b : comparison->sides[SIDE_B].profile->runs;
     enum basis basis = experiment ? basis_choose(a, b, false) : comparison->basis;
     bool paired = experiment ? experiment->interleaved : comparison->paired;
     outcome_init(&comparison->outcome, a, b, paired, basis, &options->outcome);
@@ -129,6 +126,22 @@ static void find_changes(struct comparison *comparison, bool relative)
     }
 }
 
+static bool suits_duet(const struct comparison *comparison)
+{
+    const struct outcome *outcome = &comparison->outcome;
+    bool suits = comparison->experiment && !comparison->experiment->is_duet &&
+                 outcome->verdict == VERDICT_INCONCLUSIVE &&
+                 (outcome->metric.kind == METRIC_ELAPSED || outcome->metric.kind == METRIC_CPU);
+    FOR_EACH_SIDE (side) {
+        const GPtrArray *runs = comparison->sides[side].profile->runs;
+        unsigned paced = 0;
+        FOR_EACH (struct run, run, runs)
+            paced += run_is_paced_by_one_cpu(run);
+        suits &= 2 * paced > runs->len;
+    }
+    return suits;
+}
+
 struct comparison *comparison_create(const struct profile *a, const struct profile *b,
                                      const struct experiment *experiment,
                                      const struct comparison_options *options)
@@ -149,7 +162,10 @@ struct comparison *comparison_create(const struct profile *a, const struct profi
     find_changes(comparison, options->relative);
     compare_ops(comparison, &options->outcome);
     comparison->work_done = work_done_compare(comparison);
-    if (comparison->work_done.what) {
+    counter_changes_init(&comparison->counters, comparison);
+    comparison->is_void = experiment && warnings_have_level(experiment->warnings, LEVEL_VOID);
+    comparison->suits_duet = suits_duet(comparison);
+    if (comparison->work_done.what || comparison->is_void) {
         comparison->outcome.verdict = VERDICT_INCONCLUSIVE;
         comparison->outcome.runs_needed = 0;
     }
@@ -163,6 +179,7 @@ void comparison_destroy(struct comparison *comparison)
     if (!comparison)
         return;
     g_ptr_array_unref(comparison->ops);
+    counter_changes_deinit(&comparison->counters);
     findings_deinit(&comparison->findings);
     aggregate_destroy(comparison->aggregate);
     aliases_deinit(&comparison->aliases);

@@ -4,6 +4,7 @@
 #include "aggregate/allocator_use.h"
 #include "aggregate/latency.h"
 #include "aggregate/overview.h"
+#include "compare/counter_changes.h"
 #include "compare/explanation.h"
 #include "compare/findings.h"
 #include "compare/moves.h"
@@ -36,7 +37,9 @@ struct comparison {
     const char *unit; /* of weights */
 
     struct outcome outcome;
-    struct outcome control;        /* A against A; its change is NAN if there were no such runs */
+    bool is_void;           /* a warning says that the outcome does not measure the program */
+    bool suits_duet;        /* it is inconclusive, and a duet could judge these commands */
+    struct outcome control; /* A against A; its change is NAN if there were no such runs */
     double agent_cost[SIDE_COUNT]; /* profiled over bare time, less one; NAN if unmeasured */
 
     struct overview sides[SIDE_COUNT];
@@ -44,6 +47,7 @@ struct comparison {
     struct aliases aliases;
     GPtrArray *moves; /* struct move */
     struct findings findings;
+    struct counter_changes counters;
     struct work_done work_done;
     struct explanation explanation;
     struct allocator_use allocator[SIDE_COUNT];

@@ -160,7 +160,9 @@ struct explanation explain(const struct comparison *comparison)
         explanation.kind = EXPLANATION_UNKNOWN;
     if (comparison->work_done.what)
         explanation.kind = EXPLANATION_DIFFERENT_WORK;
-    if (!shows_all_time(comparison))
+    if (comparison->is_void)
+        explanation.kind = EXPLANATION_UNKNOWN;
+    if (!shows_all_time(comparison) || comparison->is_void)
         return explanation;
 
     FOR_EACH_SIDE (side) {
@@ -169,7 +171,9 @@ struct explanation explain(const struct comparison *comparison)
                                        FLOOR_PARALLELISM * aggregate->elapsed[side];
     }
     explanation.amdahl_change = amdahl_change(comparison);
-    bool is_elapsed = outcome->metric.kind == METRIC_ELAPSED;
+    bool is_elapsed = outcome->metric.kind == METRIC_ELAPSED ||
+                      (outcome->metric.kind == METRIC_CPU && comparison->experiment &&
+                       comparison->experiment->is_duet);
     explanation.saving_is_lost = is_elapsed && explanation.amdahl_change < -NOTABLE_CHANGE &&
                                  outcome->change > SHARE_MOST * explanation.amdahl_change;
     if (!outcome_moved(outcome))

@@ -202,10 +202,15 @@ static void warn_of_labels(const struct comparison *comparison, GPtrArray *warni
                      format_share(mix.share[SIDE_B]), mix.label);
 }
 
-static int minor_last(const void *left, const void *right)
+static int rank(const struct warning *warning)
 {
-    const struct warning *a = ELEMENT(struct warning, left), *b = ELEMENT(struct warning, right);
-    return (warning_level(a->code) == LEVEL_MINOR) - (warning_level(b->code) == LEVEL_MINOR);
+    enum warning_level level = warning_level(warning->code);
+    return level == LEVEL_EXPECTED ? LEVEL_SERIOUS : (int)level;
+}
+
+static int gravest_first(const void *left, const void *right)
+{
+    return rank(ELEMENT(struct warning, left)) - rank(ELEMENT(struct warning, right));
 }
 
 void fairness_warn(const struct comparison *comparison, GPtrArray *warnings)
@@ -224,5 +229,5 @@ void fairness_warn(const struct comparison *comparison, GPtrArray *warnings)
     warn_of_design(comparison, warnings);
     warn_of_disk(comparison, comparison->findings.shrank, warnings);
     warn_of_disk(comparison, comparison->findings.grew, warnings);
-    g_ptr_array_sort(warnings, minor_last);
+    g_ptr_array_sort(warnings, gravest_first);
 }

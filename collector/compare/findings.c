@@ -129,6 +129,18 @@ static void search_hotspot(struct search *search, GPtrArray *hotspot)
     g_ptr_array_unref(fork.branches);
 }
 
+static void find_reach(struct search *search)
+{
+    struct findings *findings = search->findings;
+    const GPtrArray *heaviest = NULL;
+    FOR_EACH (GPtrArray, hotspot, search->hotspots)
+        if (((struct entry *)hotspot->pdata[0])->state == STATE_CPU &&
+            heavier_weight(hotspot) > (heaviest ? heavier_weight(heaviest) : 0))
+            heaviest = hotspot;
+    findings->reach =
+        heaviest && findings->tested ? change_test_reach(&search->test, heaviest) : NAN;
+}
+
 static void search_hotspots(struct search *search)
 {
     g_autoptr(GPtrArray) large = g_ptr_array_new();
@@ -221,6 +233,7 @@ void findings_init(struct findings *findings, const struct aggregate *aggregate,
         .counts_runqueue = rules->counts_runqueue,
     };
     search_hotspots(&search);
+    find_reach(&search);
     search_spread_changes(&search);
     change_test_set_alpha(&search.test, HOTSPOTS_ALPHA, findings->sites_tested);
     search_waits(&search);

@@ -33,6 +33,7 @@ struct findings {
     double reappeared_share;               /* NAN if nothing shrank */
     double common_factor;                  /* NAN if no CPU site has enough samples on both sides */
     unsigned sites_tested;
+    double reach;   /* the change that would have been found in the heaviest CPU hotspot; or NAN */
     bool tested;    /* false if an input has no sample counts: the largest changes are listed */
     bool seen_once; /* a side has only one run, so noise was judged by fixed floors */
     GHashTable *by_entry;  /* the member of `shrank` or `grew` that a `struct entry` is part of */

@@ -62,9 +62,15 @@ static struct work_done by_ops(const GPtrArray *ops)
 struct work_done work_done_compare(const struct comparison *comparison)
 {
     const struct outcome *outcome = &comparison->outcome;
-    double gap = fabs(outcome->change);
-    if (outcome->metric.kind != METRIC_ELAPSED || outcome->basis != BASIS_PER_RUN ||
-        !(gap < SAME_LENGTH_ROUGHLY))
+    double gap =
+        fabs(outcome->metric.kind == METRIC_ELAPSED
+                 ? outcome->change
+                 : comparison->sides[SIDE_B].elapsed / comparison->sides[SIDE_A].elapsed - 1);
+    /* For another outcome, a different count is the change itself, unless a load set it. */
+    bool follows_load = outcome->metric.kind == METRIC_ELAPSED ||
+                        (metric_adds_up(outcome->metric) &&
+                         profile_newest_run(comparison->sides[SIDE_A].profile)->is_server);
+    if (!follows_load || outcome->basis != BASIS_PER_RUN || !(gap < SAME_LENGTH_ROUGHLY))
         return (struct work_done){0};
     if (comparison->ops->len)
         return by_ops(comparison->ops);

@@ -3,6 +3,8 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "model/cpu_time.h"
+#include "stats/basis.h"
 
 static struct run *timed_run(double started, double elapsed, double work)
 {
@@ -13,9 +15,11 @@ static struct run *timed_run(double started, double elapsed, double work)
     return run;
 }
 
-static struct run *launch_as_run(const struct saved_launch *launch)
+struct run *launch_as_run(const struct saved_launch *launch)
 {
-    return timed_run(launch->started, launch->elapsed, launch->work);
+    struct run *run = timed_run(launch->started, launch->elapsed, launch->work);
+    run->counters = launch->counters;
+    return run;
 }
 
 /* Takes a profile's runs away from it, and indexes them by id. */
@@ -37,29 +41,29 @@ static struct run *take_run(GHashTable *by_id, const char *id)
 }
 
 /* Runs are pooled whatever their commands, which differ from pair to pair under --inputs. */
-static struct profile *load_ops(const struct saved_experiment *saved, enum pair_role role,
-                                const struct arguments *arguments, GError **error)
+static struct profile *load_variant(const struct saved_experiment *saved, const char *variant,
+                                    enum input_side side, const struct arguments *arguments,
+                                    GError **error)
 {
     g_auto(Arguments) wanted;
     arguments_init(&wanted);
     arguments_add(&wanted, "merge", "");
     arguments_add_all(&wanted, arguments, "where");
-    g_autofree char *directory = role_directory(saved->directory, role);
-    return inputs_load(&wanted, name_intern_raw(directory),
-                       role_runs_b(role) ? INPUT_AFTER : INPUT_BEFORE, false, error);
+    g_autofree char *directory = variant_directory(saved->directory, variant);
+    return inputs_load(&wanted, name_intern_raw(directory), side, false, error);
 }
 
 static bool load_outcomes(GPtrArray *runs, GPtrArray *warnings,
-                          const struct saved_experiment *saved, enum pair_role role,
-                          const struct arguments *arguments, GError **error)
+                          const struct saved_experiment *saved, const char *variant,
+                          enum input_side side, const struct arguments *arguments, GError **error)
 {
-    const struct saved_launch *first = saved_launch_at(saved, 0, role);
-    if (!first->run) {
-        for (unsigned i = 0; first->elapsed > 0 && i < saved->pairs->len; i++)
-            g_ptr_array_add(runs, launch_as_run(saved_launch_at(saved, i, role)));
+    const struct saved_launch *first = saved_launch_at(saved, 0, variant);
+    if (!first || !first->run) {
+        for (unsigned i = 0; first && i < saved->pairs->len; i++)
+            g_ptr_array_add(runs, launch_as_run(saved_launch_at(saved, i, variant)));
         return true;
     }
-    g_autoptr(Profile) profile = load_ops(saved, role, arguments, error);
+    g_autoptr(Profile) profile = load_variant(saved, variant, side, arguments, error);
     if (!profile)
         return false;
     FOR_EACH (struct warning, warning, profile->warnings)
@@ -67,7 +71,7 @@ static bool load_outcomes(GPtrArray *runs, GPtrArray *warnings,
             warnings_add(warnings, warning->code, "%s", warning->message);
     g_autoptr(GHashTable) by_id = take_runs(profile);
     for (unsigned i = 0; i < saved->pairs->len; i++) {
-        const char *id = saved_launch_at(saved, i, role)->run;
+        const char *id = saved_launch_at(saved, i, variant)->run;
         struct run *run = take_run(by_id, id);
         if (!run)
             return fail(error,
@@ -85,32 +89,37 @@ struct experiment *experiment_load_outcomes(const struct saved_experiment *saved
     g_autoptr(Experiment) experiment = experiment_create();
     experiment->command_a = saved->command_a;
     experiment->command_b = saved->command_b;
+    experiment->is_duet = saved->is_duet;
     warnings_add_all(experiment->warnings, saved->warnings);
     if (saved->pairs->len < saved->planned_pairs)
         warnings_add(experiment->warnings, WARNING_CUT_SHORT,
                      "The experiment has only %u of the %s that were planned.", saved->pairs->len,
                      format_counted(saved->planned_pairs, "pair"));
 
-    GPtrArray *runs[ROLE_COUNT] = {
-        [ROLE_A] = experiment->a,
-        [ROLE_B] = experiment->b,
-        [ROLE_CONTROL_A] = experiment->control_a,
-        [ROLE_CONTROL_B] = experiment->control_b,
+    const struct {
+        GPtrArray *runs;
+        const char *variant;
+        enum input_side side;
+    } outcomes[] = {
+        {experiment->a, outcome_variants[SIDE_A], INPUT_BEFORE},
+        {experiment->b, outcome_variants[SIDE_B], INPUT_AFTER},
+        {experiment->control_a, control_variants[SIDE_A], INPUT_BEFORE},
+        {experiment->control_b, control_variants[SIDE_B], INPUT_BEFORE},
     };
-    for (enum pair_role role = 0; role < ROLE_COUNT; role++)
-        if (runs[role] &&
-            !load_outcomes(runs[role], experiment->warnings, saved, role, arguments, error))
+    for (size_t i = 0; i < G_N_ELEMENTS(outcomes); i++)
+        if (!load_outcomes(outcomes[i].runs, experiment->warnings, saved, outcomes[i].variant,
+                           outcomes[i].side, arguments, error))
             return NULL;
     return g_steal_pointer(&experiment);
 }
 
 /* Timed as the outcome was: from outside, or by the agent. */
 static struct run *time_of_profile(const struct saved_experiment *saved, unsigned pair,
-                                   enum pair_role role, const struct run *profiled)
+                                   enum side side, const struct run *profiled)
 {
-    return saved_launch_at(saved, pair, ROLE_A)->run
+    return saved_launch_at(saved, pair, outcome_variants[side])->run
                ? timed_run(profiled->started, profiled->elapsed, profiled->work)
-               : launch_as_run(saved_launch_at(saved, pair, role));
+               : launch_as_run(saved_launch_at(saved, pair, profiled_variants[side]));
 }
 
 static void keep_whole_pairs(struct sides *sides, struct experiment *experiment,
@@ -119,12 +128,14 @@ static void keep_whole_pairs(struct sides *sides, struct experiment *experiment,
     g_autoptr(GHashTable) runs_a = take_runs(sides->a);
     g_autoptr(GHashTable) runs_b = take_runs(sides->b);
     for (unsigned i = 0; i < saved->pairs->len; i++) {
-        g_autoptr(Run) a = take_run(runs_a, saved_launch_at(saved, i, ROLE_PROFILED_A)->run);
-        g_autoptr(Run) b = take_run(runs_b, saved_launch_at(saved, i, ROLE_PROFILED_B)->run);
+        g_autoptr(Run) a =
+            take_run(runs_a, saved_launch_at(saved, i, profiled_variants[SIDE_A])->run);
+        g_autoptr(Run) b =
+            take_run(runs_b, saved_launch_at(saved, i, profiled_variants[SIDE_B])->run);
         if (!a || !b)
             continue;
-        g_ptr_array_add(experiment->profiled_a, time_of_profile(saved, i, ROLE_PROFILED_A, a));
-        g_ptr_array_add(experiment->profiled_b, time_of_profile(saved, i, ROLE_PROFILED_B, b));
+        g_ptr_array_add(experiment->profiled_a, time_of_profile(saved, i, SIDE_A, a));
+        g_ptr_array_add(experiment->profiled_b, time_of_profile(saved, i, SIDE_B, b));
         g_ptr_array_add(sides->a->runs, g_steal_pointer(&a));
         g_ptr_array_add(sides->b->runs, g_steal_pointer(&b));
     }
@@ -134,21 +145,35 @@ static void keep_whole_pairs(struct sides *sides, struct experiment *experiment,
                      format_counted(saved->pairs->len, "pair"));
 }
 
+/* In a duet each side waits for the other's turns, which is no part of the program. */
+static void keep_cpu_time(struct sides *sides, const struct experiment *experiment)
+{
+    struct profile *profiles[] = {sides->a, sides->b};
+    FOR_EACH_SIDE (side) {
+        FOR_EACH (struct run, run, profiles[side]->runs)
+            run_keep_cpu_time(run);
+        profiles[side]->partial |= warnings_have_level(experiment->warnings, LEVEL_VOID);
+    }
+}
+
 bool experiment_load_profiles(struct sides *sides, struct experiment *experiment,
                               const struct saved_experiment *saved,
                               const struct arguments *arguments, GError **error)
 {
-    if (saved_launch_at(saved, 0, ROLE_PROFILED_A)->run) {
+    const struct saved_launch *first = saved_launch_at(saved, 0, profiled_variants[SIDE_A]);
+    if (first && first->run) {
         g_auto(Arguments) pooled;
         arguments_init(&pooled);
         arguments_add(&pooled, "merge", "");
         arguments_add_all(&pooled, arguments, "");
-        g_autofree char *a = role_directory(saved->directory, ROLE_PROFILED_A);
-        g_autofree char *b = role_directory(saved->directory, ROLE_PROFILED_B);
+        g_autofree char *a = variant_directory(saved->directory, profiled_variants[SIDE_A]);
+        g_autofree char *b = variant_directory(saved->directory, profiled_variants[SIDE_B]);
         if (!inputs_load_paths(sides, &pooled, name_intern_raw(a), name_intern_raw(b),
                                INPUT_TO_SHOW, error))
             return false;
         keep_whole_pairs(sides, experiment, saved);
+        if (saved->is_duet)
+            keep_cpu_time(sides, experiment);
     } else {
         sides->a = profile_create(saved->command_a);
         sides->b = profile_create(saved->command_b);

@@ -5,6 +5,9 @@
 #include "input/saved_experiment.h"
 #include "model/experiment.h"
 
+/* A new run that holds what was measured from outside. */
+struct run *launch_as_run(const struct saved_launch *launch);
+
 /* The outcomes alone. Of `arguments`, only the labels asked for matter. */
 struct experiment *experiment_load_outcomes(const struct saved_experiment *saved,
                                             const struct arguments *arguments, GError **error);

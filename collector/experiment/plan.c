@@ -1,6 +1,7 @@
 #include "experiment/plan.h"
 
 #include "base/name.h"
+#include "experiment/checkout.h"
 #include "launch/settings.h"
 #include "select/range.h"
 
@@ -20,6 +21,11 @@ const struct option_spec plan_option_specs[] = {
     {"warmup", 0, "N", "unmeasured runs of each command first (default 1)"},
     {"time-limit", 0, "TIME", "stop by then, such as 10m; without --runs, the budget (default 1m)"},
     {"timeout", 0, "TIME", "fail if any one command runs for longer"},
+    {"duet", 0, NULL, "run each pair at once on one CPU, and compare CPU time: far less noise"},
+    {"git", 0, "OLD[..NEW]",
+     "run CMD in a copy of each revision; without NEW, of the working tree"},
+    {"build", 0, "CMD", "with --git, run this in each copy first"},
+    {"ignore-failure", 0, NULL, "accept any exit status, as long as both sides give the same"},
     {"prepare", 0, "CMD", "run before each run; given twice, for A and then for B"},
     {"cleanup", 0, "CMD", "run after each run, even a failed one; once or twice likewise"},
     {"ready", 0, "CMD", "the commands are servers: repeat this until it succeeds"},
@@ -27,6 +33,7 @@ const struct option_spec plan_option_specs[] = {
     {"inputs", 0, "FILE", "give each pair the next line, in place of {} or as a last argument"},
     {"control", 0, NULL, "add pairs of A against A, to show what noise alone does"},
     {"work-from", 0, "REGEX", "read the work done from each run's output: the first group"},
+    {"metric-from", 0, "REGEX", "read the outcome, such as a p99 with its unit, from the output"},
     {"label", 0, "KEY=VALUE", "describe the runs of both sides; may be repeated"},
     {0},
 };
@@ -74,12 +81,24 @@ static bool read_sides(struct side_commands *a, struct side_commands *b,
 {
     *a = (struct side_commands){.name = "command A", .command = arguments_operand(arguments, 0)};
     *b = (struct side_commands){.name = "command B", .command = arguments_operand(arguments, 1)};
+    bool has_revisions = arguments_has(arguments, "git");
+    if (!b->command && !has_revisions)
+        return fail(error, "too few arguments. Usage: shiftprof ab 'CMD A' 'CMD B', or shiftprof "
+                           "ab --git OLD[..NEW] --build CMD 'CMD'");
+    b->command = b->command ?: a->command;
+    if (arguments_has(arguments, "build") && !has_revisions)
+        return fail(error, "--build goes with --git. To run something before each launch, use "
+                           "--prepare.");
+    if (arguments_has(arguments, "duet") && arguments_has(arguments, "load"))
+        return fail(error, "a server's pace is set by its load, so --duet cannot judge it. Leave "
+                           "--duet out.");
     if (is_blank(a->command) || is_blank(b->command))
         return fail(error, "a command is empty. Usage: shiftprof ab 'CMD A' 'CMD B'");
     if (arguments_has(arguments, "ready") != arguments_has(arguments, "load"))
         return fail(error, "a server needs both --ready, which succeeds once it is up, and --load, "
                            "which drives it.");
-    return read_hook(arguments, "prepare", &a->prepare, &b->prepare, error) &&
+    return read_hook(arguments, "build", &a->build, &b->build, error) &&
+           read_hook(arguments, "prepare", &a->prepare, &b->prepare, error) &&
            read_hook(arguments, "cleanup", &a->cleanup, &b->cleanup, error) &&
            read_hook(arguments, "ready", &a->ready, &b->ready, error) &&
            read_hook(arguments, "load", &a->load, &b->load, error);
@@ -124,26 +143,40 @@ static bool read_inputs(struct plan *plan, const char *path, GError **error)
     return true;
 }
 
-static bool read_work_pattern(struct plan *plan, const char *pattern, GError **error)
+static bool read_patterns(struct plan *plan, GError **error)
 {
-    if (arguments_has(plan->arguments, "work"))
+    const char *work = arguments_value(plan->arguments, "work-from");
+    const char *metric = arguments_value(plan->arguments, "metric-from");
+    if (work && arguments_has(plan->arguments, "work"))
         return fail(error, "--work and --work-from both give the work. Use one of them.");
-    plan->work_pattern = work_pattern_compile(pattern, error);
-    return plan->work_pattern;
+    if (metric && (plan->duet || arguments_has(plan->arguments, "metric")))
+        return fail(error, "--%s and --metric-from both choose the outcome. Use one of them.",
+                    plan->duet ? "duet" : "metric");
+    return output_patterns_init(&plan->patterns, work, metric, error);
+}
+
+/* Under --git, nothing is added to the user's tree unless they ask for it. */
+static const char *default_directory(const struct arguments *arguments)
+{
+    const char *name = planned_run_default_directory("ab");
+    g_autofree char *outside = g_build_filename(checkout_parent_directory(), name, NULL);
+    return arguments_has(arguments, "git") ? name_intern_raw(outside) : name;
 }
 
 bool plan_read(struct plan *plan, const struct arguments *arguments, GError **error)
 {
     const char *directory = arguments_value(arguments, "output");
     const char *inputs = arguments_value(arguments, "inputs");
-    const char *pattern = arguments_value(arguments, "work-from");
     *plan = (struct plan){
         .arguments = arguments,
-        .directory = directory && *directory ? directory : planned_run_default_directory("ab"),
+        .directory = directory && *directory ? directory : default_directory(arguments),
         .warmups = 1,
         .time_limit = INFINITY,
         .timeout = INFINITY,
         .control = arguments_has(arguments, "control"),
+        .duet = arguments_has(arguments, "duet"),
+        .ignores_failure = arguments_has(arguments, "ignore-failure"),
+        .revisions = arguments_value(arguments, "git"),
         .inputs = g_ptr_array_new_with_free_func(g_free),
         .environment = settings_environment(arguments_values(arguments, "label"), error),
     };
@@ -152,14 +185,13 @@ bool plan_read(struct plan *plan, const struct arguments *arguments, GError **er
            read_count(arguments, "warmup", 0, &plan->warmups, error) &&
            read_time(arguments, "time-limit", &plan->time_limit, error) &&
            read_time(arguments, "timeout", &plan->timeout, error) &&
-           (!inputs || read_inputs(plan, inputs, error)) &&
-           (!pattern || read_work_pattern(plan, pattern, error));
+           (!inputs || read_inputs(plan, inputs, error)) && read_patterns(plan, error);
 }
 
 void plan_deinit(struct plan *plan)
 {
     g_clear_pointer(&plan->inputs, g_ptr_array_unref);
-    g_clear_pointer(&plan->work_pattern, g_regex_unref);
+    output_patterns_deinit(&plan->patterns);
     g_strfreev(plan->environment);
 }
 

@@ -12,10 +12,11 @@ struct plan {
     struct side_commands a, b;
     unsigned pairs; /* 0 to pick a number from pilot runs */
     unsigned warmups;
-    bool control;
+    bool control, duet, ignores_failure;
+    const char *revisions;      /* as --git gave them, or NULL */
     GPtrArray *inputs;          /* strings, taken in turn; may be empty */
     double time_limit, timeout; /* seconds, or INFINITY */
-    GRegex *work_pattern;
+    struct output_patterns patterns;
     char **environment;
 };
 

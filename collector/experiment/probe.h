@@ -8,5 +8,5 @@
 /* From the commands' text and programs, before any launch. */
 bool probe_commands(struct runner *runner, GError **error);
 
-/* From a side's first profiled launch. */
-bool probe_recording(struct runner *runner, const struct trial *trial, GError **error);
+/* From a profiled launch of each side. */
+bool probe_recordings(struct runner *runner, const struct trial trials[2], GError **error);

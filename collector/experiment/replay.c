@@ -41,6 +41,9 @@ int replay_report(const char *directory, const struct arguments *arguments, GErr
         if (shapes_report(option->name) && !arguments_has(arguments, option->name))
             arguments_add(&all, option->name, option->value);
 
+    if (saved->is_duet)
+        arguments_add(&all, "duet", "");
+
     struct compare_options options;
     if (!compare_options_parse(&options, &all, error))
         return EXIT_BAD_INPUT;

@@ -2,10 +2,11 @@
 
 #include "base/clock.h"
 #include "base/name.h"
+#include "experiment/file_watch.h"
 #include "experiment/probe.h"
 #include "experiment/workspace.h"
 #include "launch/agent_path.h"
-#include "launch/git_state.h"
+#include "model/warning.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,6 +14,10 @@
 static void show_progress(void *data)
 {
     const struct runner *runner = data;
+    if (!runner->pairs) {
+        progress_show(&runner->progress, runner->stage, NAN, NAN);
+        return;
+    }
     double spent = clock_seconds() - runner->stage_started;
     double whole = runner->pairs * runner->seconds_per_pair;
     double share = (double)runner->pair / runner->pairs;
@@ -23,26 +28,27 @@ static void show_progress(void *data)
     progress_show(&runner->progress, activity, share, whole - spent);
 }
 
-bool runner_init(struct runner *runner, const struct plan *plan, const char *op,
+bool runner_init(struct runner *runner, const struct plan *plan, struct metric metric,
                  GPtrArray *warnings, GError **error)
 {
     *runner = (struct runner){
         .plan = plan,
-        .launcher = {.supervisor = {.tick = show_progress, .tick_data = runner},
+        .launcher = {.supervisor = {.deadline = INFINITY,
+                                    .tick = show_progress,
+                                    .tick_data = runner},
                      .environment = plan->environment,
                      .agent = agent_path_find(error),
-                     .work_pattern = plan->work_pattern,
-                     .timeout = plan->timeout},
+                     .patterns = plan->patterns,
+                     .timeout = plan->timeout,
+                     .ignores_failure = plan->ignores_failure},
         .warnings = warnings,
-        .op = op,
+        .metric = metric,
         .can_record = true,
-        .needs_ops = op != NULL,
+        /* The kernel's figure for a child's peak memory includes the collector's own. */
+        .needs_agent = metric.op || metric_is_memory(metric),
         .progress = progress_open(),
     };
-    runner->launcher.supervisor.deadline = clock_seconds() + plan->time_limit;
-    git_state_read(&runner->launcher.notes);
-    return runner->launcher.agent && probe_commands(runner, error) &&
-           supervisor_init(&runner->launcher.supervisor, error);
+    return runner->launcher.agent && supervisor_init(&runner->launcher.supervisor, error);
 }
 
 void runner_deinit(struct runner *runner)
@@ -61,71 +67,128 @@ void runner_begin_stage(struct runner *runner, const char *stage, unsigned pairs
     runner->seconds_per_pair = seconds_per_pair;
 }
 
-/* A recording is noted in `launch` even if the launch fails, so that it can be set aside. */
-static bool launch_role(struct runner *runner, const char *experiment_directory,
-                        enum pair_role role, struct saved_launch *launch, GError **error)
+/* The launch is added to the pair before it runs, so that its recording can be set aside. */
+static bool plan_trial(struct trial *trial, const struct runner *runner,
+                       const struct contrast *contrast, unsigned side, const char *directory,
+                       GArray *pair, GError **error)
 {
-    struct trial trial = {
-        .side = role_runs_b(role) ? &runner->plan->b : &runner->plan->a,
+    enum metric_kind metric = runner->metric.kind;
+    *trial = (struct trial){
+        .side = contrast->sides[side],
         .input = plan_input(runner->plan, runner->pair),
-        .kind = runner->needs_ops ? TRIAL_OPS : TRIAL_BARE,
+        .hz = runner->hz,
+        .counts_events = !runner->as_duet,
     };
-    if (role_is_profiled(role))
-        trial.kind = TRIAL_PROFILED;
-    g_autofree char *directory = role_directory(experiment_directory, role);
-    if (trial.kind != TRIAL_BARE) {
-        if (!planned_run_init(&trial.run, directory, error))
-            return false;
-        launch->run = name_printf("%016" PRIx64, trial.run.id);
+    if (!contrast->is_profiled) {
+        trial->hz = runner->needs_agent ? "0" : NULL;
+        trial->wrap = !runner->needs_agent               ? NULL
+                      : metric == METRIC_ALLOCATED_BYTES ? "malloc"
+                                                         : "none";
+        trial->counts_events = metric == METRIC_INSTRUCTIONS;
     }
+    struct saved_launch launch = {.variant = contrast->variants[side]};
+    if (contrast->is_profiled || runner->needs_agent) {
+        g_autofree char *run_directory = variant_directory(directory, launch.variant);
+        if (!planned_run_init(&trial->run, run_directory, error))
+            return false;
+        launch.run = name_printf("%016" PRIx64, trial->run.id);
+    }
+    g_array_append_val(pair, launch);
+    return true;
+}
+
+/* Before a duet, each side runs alone, and is watched. */
+static bool run_watched(struct runner *runner, struct trial trials[2], GError **error)
+{
+    struct file_watch watches[2] = {0};
+    bool done = true;
+    for (unsigned i = 0; done && i < 2; i++) {
+        file_watch_start(&watches[i], trials[i].side, runner->plan->directory);
+        done = trials_run(&trials[i], 1, &runner->launcher, error);
+        file_watch_stop(&watches[i]);
+    }
+    const char *shared = done ? file_watch_find_shared(&watches[0], &watches[1]) : NULL;
+    if (shared)
+        warnings_add(
+            runner->warnings, WARNING_SHARED_FILES,
+            "Both commands use %s, which is written to, and a duet runs them at once. Give "
+            "each its own.",
+            shared);
+    file_watch_deinit(&watches[0]);
+    file_watch_deinit(&watches[1]);
+    return done;
+}
+
+static bool run_trials(struct runner *runner, struct trial trials[2], GError **error)
+{
     show_progress(runner);
-    if (!trial_run(&trial, &runner->launcher, error))
-        return false;
-    *launch = (struct saved_launch){trial.started, trial.elapsed, trial.work, launch->run};
-    return !role_is_profiled(role) || runner->probed || probe_recording(runner, &trial, error);
+    if (runner->as_duet)
+        return trials_run(trials, DUET_TRIALS, &runner->launcher, error);
+    if (runner->plan->duet)
+        return run_watched(runner, trials, error);
+    return trials_run(&trials[0], 1, &runner->launcher, error) &&
+           trials_run(&trials[1], 1, &runner->launcher, error);
+}
+
+static bool check_endings(struct runner *runner, const struct trial trials[2], GError **error)
+{
+    for (unsigned i = 0; i < 2; i++)
+        if (trials[i].left_running)
+            warnings_add(runner->warnings, WARNING_LEFT_RUNNING,
+                         "Work was still running when %s ended, and went untimed. Make the command "
+                         "wait for it; or for a server, use --ready and --load.",
+                         runner->as_duet ? "a command" : trials[i].side->name);
+    return trials[0].exit_status == trials[1].exit_status ||
+           fail(
+               error,
+               "%s exited with status %d, and %s with %d. --ignore-failure needs them to agree, or "
+               "they may not have done the same work.",
+               trials[0].side->name, trials[0].exit_status, trials[1].side->name,
+               trials[1].exit_status);
 }
 
 /* The order is drawn for every other pair and reversed for the next, so that neither side
  * goes first more often. */
-static bool launch_both(struct runner *runner, const char *directory, enum pair_kind kind,
-                        struct saved_pair *pair, GError **error)
+static bool launch_contrast(struct runner *runner, struct contrast *contrast, const char *directory,
+                            GArray *pair, GError **error)
 {
-    bool *b_first = &runner->b_first[kind];
-    *b_first = runner->pair % 2 ? !*b_first : g_random_boolean();
-    enum pair_role first = 2 * kind + *b_first, second = 2 * kind + !*b_first;
-    return launch_role(runner, directory, first, &pair->launches[first], error) &&
-           launch_role(runner, directory, second, &pair->launches[second], error);
-}
-
-/* The kinds take turns to go first, so that the agent's cost is not mixed up with their order.
- * Profiles go first in the first pair: they may show how its outcome must be measured. */
-static bool launch_pair(struct runner *runner, const char *directory, unsigned kinds,
-                        struct saved_pair *pair, GError **error)
-{
-    for (unsigned turn = 0; turn < PAIR_KINDS; turn++) {
-        unsigned place = runner->pair % 2 ? PAIR_KINDS - 1 - turn : turn;
-        enum pair_kind kind = (PAIR_PROFILED + place) % PAIR_KINDS;
-        if (!(kinds & 1U << kind) || (kind == PAIR_PROFILED && !runner->can_record))
-            continue;
-        if (!launch_both(runner, directory, kind, pair, error))
+    contrast->b_first = runner->pair % 2 ? !contrast->b_first : g_random_boolean();
+    struct trial trials[2];
+    for (unsigned i = 0; i < 2; i++)
+        if (!plan_trial(&trials[i], runner, contrast, i ^ contrast->b_first, directory, pair,
+                        error))
             return false;
-        runner->probed |= kind == PAIR_PROFILED;
+    if (!run_trials(runner, trials, error) || !check_endings(runner, trials, error))
+        return false;
+    for (unsigned i = 0; i < 2; i++) {
+        struct saved_launch *launch = &g_array_index(pair, struct saved_launch, pair->len - 2 + i);
+        launch->started = trials[i].started;
+        launch->elapsed = trials[i].elapsed;
+        launch->work = trials[i].figures.work;
+        launch->counters = trials[i].figures.counters;
     }
-    if (!runner->can_record)
-        pair->launches[ROLE_PROFILED_A] = pair->launches[ROLE_PROFILED_B] =
-            (struct saved_launch){0};
+    if (contrast->is_profiled && !runner->probed && !probe_recordings(runner, trials, error))
+        return false;
+    if (contrast->is_profiled && !runner->can_record)
+        g_array_set_size(pair, pair->len - 2);
     return true;
 }
 
-bool runner_add_pair(struct runner *runner, struct saved_experiment *saved, unsigned kinds,
-                     GError **error)
+/* The contrasts take turns to go first, so that the agent's cost is not mixed up with their order.
+ */
+bool runner_add_pair(struct runner *runner, struct saved_experiment *saved,
+                     struct contrast *contrasts, unsigned count, GError **error)
 {
-    struct saved_pair pair = {0};
-    if (!launch_pair(runner, saved->directory, kinds, &pair, error)) {
-        workspace_set_aside(saved->directory, &pair);
-        return false;
+    g_autoptr(GArray) pair = g_array_new(false, false, sizeof(struct saved_launch));
+    for (unsigned turn = 0; turn < count; turn++) {
+        struct contrast *contrast = &contrasts[runner->pair % 2 ? count - 1 - turn : turn];
+        if ((runner->can_record || !contrast->is_profiled) &&
+            !launch_contrast(runner, contrast, saved->directory, pair, error)) {
+            workspace_set_aside(saved->directory, pair);
+            return false;
+        }
     }
-    g_array_append_val(saved->pairs, pair);
+    g_ptr_array_add(saved->pairs, g_steal_pointer(&pair));
     runner->seconds_per_pair = (clock_seconds() - runner->stage_started) / ++runner->pair;
     return true;
 }

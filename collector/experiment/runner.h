@@ -4,36 +4,41 @@
 #include "base/progress.h"
 #include "experiment/plan.h"
 #include "input/saved_experiment.h"
+#include "stats/metric.h"
 
-/* A pair holds a launch of A and one of B for each of these purposes. */
-enum pair_kind {
-    PAIR_OUTCOME = ROLE_A / 2,
-    PAIR_PROFILED = ROLE_PROFILED_A / 2,
-    PAIR_CONTROL = ROLE_CONTROL_A / 2,
-    PAIR_KINDS,
+/* Two variants whose launches are compared, and so are neighbours in time. */
+struct contrast {
+    const char *const *variants;
+    const struct side_commands *sides[2];
+    bool is_profiled; /* otherwise the agent is left out, or records only what the outcome needs */
+    bool b_first;     /* in the last pair */
 };
 
 struct runner {
     const struct plan *plan;
-    const char *op; /* the one whose latency is the outcome, or NULL */
+    struct metric metric;
     struct launcher launcher;
     GPtrArray *warnings;
 
     /* What the first profiles showed. */
     bool probed, can_record;
-    bool needs_ops; /* the outcome is known only to shiftprof.h */
+    bool needs_agent;     /* only the agent can measure the outcome */
+    bool waits_for_locks; /* so the cost of more samples would move the waiting */
+    bool has_own_hz;      /* the user set SHIFTPROF_HZ */
+    bool suits_duet;
 
-    bool b_first[PAIR_KINDS];
+    bool as_duet;   /* the launches of a contrast run at once */
+    const char *hz; /* for profiles, or NULL for the agent's own setting */
 
     struct progress progress;
     const char *stage;
-    unsigned pair, pairs; /* of this stage */
+    unsigned pair, pairs; /* of this stage, which has none if it is not made of pairs */
     double stage_started;
     double seconds_per_pair; /* NAN until known */
 };
 
-/* `warnings` gets what the report must say. The time limit counts from now. */
-bool runner_init(struct runner *runner, const struct plan *plan, const char *op,
+/* `warnings` gets what the report must say. */
+bool runner_init(struct runner *runner, const struct plan *plan, struct metric metric,
                  GPtrArray *warnings, GError **error);
 void runner_deinit(struct runner *runner);
 
@@ -41,7 +46,7 @@ void runner_deinit(struct runner *runner);
 void runner_begin_stage(struct runner *runner, const char *stage, unsigned pairs,
                         double seconds_per_pair);
 
-/* Runs the stage's next pair, with the kinds that have a bit in `kinds`, and adds it to
- * `saved`. Returns false with no error if it was halted. */
-bool runner_add_pair(struct runner *runner, struct saved_experiment *saved, unsigned kinds,
-                     GError **error);
+/* Runs the stage's next pair, with a launch of each variant, and adds it to `saved`. Returns false
+ * with no error if it was halted. */
+bool runner_add_pair(struct runner *runner, struct saved_experiment *saved,
+                     struct contrast *contrasts, unsigned count, GError **error);

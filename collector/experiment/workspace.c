@@ -51,23 +51,25 @@ static void move_run(const char *run, const char *from, const char *to)
     }
 }
 
-void workspace_set_aside(const char *directory, const struct saved_pair *pair)
+void workspace_set_aside(const char *directory, const GArray *pair)
 {
     g_autofree char *unfinished = g_build_filename(directory, "unfinished", NULL);
-    for (enum pair_role role = 0; role < ROLE_COUNT; role++) {
-        g_autofree char *from = role_directory(directory, role);
-        g_autofree char *to = role_directory(unfinished, role);
-        if (pair->launches[role].run)
-            move_run(pair->launches[role].run, from, to);
+    FOR_EACH_ITEM (struct saved_launch, launch, pair) {
+        g_autofree char *from = variant_directory(directory, launch->variant);
+        g_autofree char *to = variant_directory(unfinished, launch->variant);
+        if (launch->run)
+            move_run(launch->run, from, to);
     }
 }
 
 bool workspace_seal(const struct saved_experiment *saved, GError **error)
 {
+    if (!saved->pairs->len)
+        return true;
     g_autoptr(GPtrArray) warnings = warnings_create(); /* the report gives them again */
-    for (enum pair_role role = 0; saved->pairs->len && role < ROLE_COUNT; role++) {
-        g_autofree char *directory = role_directory(saved->directory, role);
-        if (saved_launch_at(saved, 0, role)->run && !recording_seal(directory, warnings, error))
+    FOR_EACH_ITEM (struct saved_launch, launch, (GArray *)saved->pairs->pdata[0]) {
+        g_autofree char *directory = variant_directory(saved->directory, launch->variant);
+        if (launch->run && !recording_seal(directory, ALL_RUNS, warnings, error))
             return false;
     }
     return true;

@@ -11,7 +11,7 @@ bool workspace_lock(const char *directory, int *lock, GError **error);
 char *workspace_warmup_directory(const char *directory);
 
 /* Moves the recordings of an unfinished pair out of the run directories that reports read. */
-void workspace_set_aside(const char *directory, const struct saved_pair *pair);
+void workspace_set_aside(const char *directory, const GArray *pair);
 
 /* Seals each run directory. */
 bool workspace_seal(const struct saved_experiment *saved, GError **error);

@@ -14,12 +14,15 @@ enum {
 };
 
 struct columns {
-    bool samples, calls;
+    bool samples, calls, allocations;
     enum state state; /* the only one, or STATE_COUNT */
 };
 
 static struct columns choose_columns(const struct profile *profile)
 {
+    if (value_is_memory(profile->column))
+        return (struct columns){.state = STATE_ALLOCATOR,
+                                .allocations = profile->column == VALUE_BYTES};
     struct columns columns = {.state = STATE_COUNT};
     unsigned states = 0;
     FOR_EACH (struct run, run, profile->runs)
@@ -46,8 +49,10 @@ void pprof_add_weight_column(struct encoder *encoder, const char *unit, enum sta
         stored_unit = "nanoseconds";
         period = state == STATE_CPU && sample_period > 0 ? sample_period * 1e9 : 1;
     } else if (strcmp(unit, "bytes") == 0) {
-        type = "space";
+        type = state == STATE_ALLOCATOR ? "alloc_space" : "space";
         stored_unit = unit;
+    } else if (strcmp(unit, "allocations") == 0) {
+        type = "alloc_objects";
     }
     encoder_add_column(encoder, type, stored_unit);
     encoder_set_period(encoder, type, stored_unit, period);
@@ -105,7 +110,11 @@ static void add_site(struct encoder *encoder, const struct profile *profile, str
         *value++ = site->samples;
     if (columns.calls)
         *value++ = site->calls / profile->runs->len;
+    if (columns.allocations)
+        *value++ = site->allocations / profile->runs->len;
     *value = paths_stored_weight(profile, site);
+    if (value_is_memory(profile->column) && *value == 0)
+        return;
     add_labels(encoder, site);
     encoder_add_sample(encoder, site->stack, values);
 }
@@ -156,6 +165,8 @@ GBytes *pprof_export(const struct profile *profile)
         encoder_add_column(encoder, PPROF_SAMPLES_COLUMN, "count");
     if (columns.calls)
         encoder_add_column(encoder, PPROF_CALLS_COLUMN, "count");
+    if (columns.allocations)
+        encoder_add_column(encoder, "alloc_objects", "count");
     pprof_add_weight_column(encoder, profile->unit, columns.state, first->sample_period);
     FOR_EACH (struct run, run, profile->runs)
         FOR_EACH (struct site, site, run->sites)

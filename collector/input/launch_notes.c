@@ -25,6 +25,23 @@ struct run_file run_file_read(const char *directory, uint64_t run_id)
     return file;
 }
 
+void launch_counters_write(json_t *object, const struct counters *counters)
+{
+    FOR_EACH_COUNTER (counter)
+        if (!isnan(counters->values[counter]))
+            json_object_set_new(object, counter_key(counter), json_real(counters->values[counter]));
+}
+
+struct counters launch_counters_read(const json_t *object)
+{
+    struct counters counters;
+    FOR_EACH_COUNTER (counter) {
+        const json_t *value = json_object_get(object, counter_key(counter));
+        counters.values[counter] = json_is_number(value) ? fmax(json_number_value(value), 0) : NAN;
+    }
+    return counters;
+}
+
 static json_t *write_pids(GHashTable *pids)
 {
     json_t *list = json_array();
@@ -46,10 +63,12 @@ bool launch_notes_write(const char *directory, uint64_t run_id, const struct lau
 {
     g_autofree char *path = run_path(directory, run_id, ".json");
     json_auto_t *root =
-        json_pack("{s:i, s:o?, s:I, s:i, s:s?, s:b, s:o*}", "version", NOTES_VERSION, "work",
-                  json_real(notes->work), "ended_ns", (json_int_t)notes->ended_ns, "exit_status",
-                  notes->exit_status, "commit", notes->commit, "dirty", notes->dirty, "survivors",
-                  notes->survivors ? write_pids(notes->survivors) : NULL);
+        json_pack("{s:i, s:o?, s:I, s:i, s:s?, s:b, s:o*, s:b, s:s*}", "version", NOTES_VERSION,
+                  "work", json_real(notes->work), "ended_ns", (json_int_t)notes->ended_ns,
+                  "exit_status", notes->exit_status, "commit", notes->commit, "dirty", notes->dirty,
+                  "survivors", notes->survivors ? write_pids(notes->survivors) : NULL, "server",
+                  notes->is_server, "why_no_hardware_counters", notes->why_no_hardware_counters);
+    launch_counters_write(root, &notes->counters);
     return json_file_write(path, root, error);
 }
 
@@ -77,6 +96,10 @@ bool launch_notes_read(const char *directory, uint64_t run_id, struct launch_not
         .exit_status = exit_status,
         .commit = name_intern(json_string_value(json_object_get(root, "commit"))),
         .dirty = json_is_true(json_object_get(root, "dirty")),
+        .is_server = json_is_true(json_object_get(root, "server")),
+        .counters = launch_counters_read(root),
+        .why_no_hardware_counters =
+            name_intern(json_string_value(json_object_get(root, "why_no_hardware_counters"))),
         .survivors = read_pids(json_object_get(root, "survivors")),
     };
     return true;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/counters.h"
 
+#include <jansson.h>
 #include <shiftprof_run.h>
 
 struct launch_notes {
@@ -11,6 +13,9 @@ struct launch_notes {
     int exit_status;    /* as a shell gives it */
     const char *commit; /* git's, or NULL */
     bool dirty;
+    bool is_server; /* so the counters are those of its load's window */
+    struct counters counters;
+    const char *why_no_hardware_counters; /* to follow "because"; or NULL */
 
     /* The set of the pids that were alive when the launcher began to end them, or NULL. Whoever
      * reads notes owns it. */
@@ -23,6 +28,10 @@ bool launch_notes_write(const char *directory, uint64_t run_id, const struct lau
 /* Returns false with no error if the run has no notes. */
 bool launch_notes_read(const char *directory, uint64_t run_id, struct launch_notes *notes,
                        GError **error);
+
+/* As members of a JSON object, which has those that are known. */
+void launch_counters_write(json_t *object, const struct counters *counters);
+struct counters launch_counters_read(const json_t *object);
 
 /* What the run's processes shared. Zeros if there is no such file. */
 struct run_file run_file_read(const char *directory, uint64_t run_id);

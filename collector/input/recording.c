@@ -25,9 +25,7 @@ struct profile *recording_load(const char *path, const struct input_options *opt
                                GError **error)
 {
     g_autoptr(Profile) profile = profile_create(path);
-    if (options->column && !profile_choose_column(profile, options->column, error))
-        return NULL;
-    g_autoptr(GPtrArray) runs = catalogue_list(path, profile->warnings, error);
+    g_autoptr(GPtrArray) runs = catalogue_list(path, ALL_RUNS, profile->warnings, error);
     if (!runs)
         return NULL;
     repetitions_choose(runs, options, profile);
@@ -40,16 +38,27 @@ struct profile *recording_load(const char *path, const struct input_options *opt
             return NULL;
         g_ptr_array_add(profile->runs, run);
     }
+    if (options->column && !profile_choose_column(profile, options->column, error))
+        return NULL;
     return g_steal_pointer(&profile);
 }
 
-bool recording_seal(const char *directory, GPtrArray *warnings, GError **error)
+/* A process that is killed leaves its dump at full size, and tar or scp would copy the holes. */
+static void cut_dead_dumps(const struct listed_run *listed)
 {
-    g_autoptr(GPtrArray) runs = catalogue_list(directory, warnings, error);
+    FOR_EACH (struct listed_dump, dump, listed->dumps)
+        if (dump->header.status == DUMP_RUNNING)
+            dump_file_cut_if_dead(dump->path);
+}
+
+bool recording_seal(const char *directory, uint64_t run_id, GPtrArray *warnings, GError **error)
+{
+    g_autoptr(GPtrArray) runs = catalogue_list(directory, run_id, warnings, error);
     if (!runs)
         return false;
     g_autoptr(GHashTable) symbolizers = symbolizers_create();
     FOR_EACH (struct listed_run, listed, runs) {
+        cut_dead_dumps(listed);
         g_autoptr(Run) run = read_run(listed, symbolizers, false, warnings, error);
         if (!run)
             return false;

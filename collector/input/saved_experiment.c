@@ -3,38 +3,47 @@
 #include "base/each.h"
 #include "base/json_file.h"
 #include "base/name.h"
+#include "input/launch_notes.h"
 #include "model/warning.h"
 
 #include <math.h>
+#include <string.h>
 
 #define INDEX_FILE "experiment.json"
 
 enum {
     EXPERIMENT_VERSION = 1,
     MAX_WARNINGS = 100,
+    MAX_VARIANTS = 32,
 };
 
-static const struct {
-    const char *key, *directory;
-} roles[ROLE_COUNT] = {
-    [ROLE_A] = {"a", "ops-a"},
-    [ROLE_B] = {"b", "ops-b"},
-    [ROLE_PROFILED_A] = {"profiled_a", "a"},
-    [ROLE_PROFILED_B] = {"profiled_b", "b"},
-    [ROLE_CONTROL_A] = {"control_a", "ops-control-a"},
-    [ROLE_CONTROL_B] = {"control_b", "ops-control-b"},
-};
+const char *const outcome_variants[2] = {"a", "b"};
+const char *const profiled_variants[2] = {"profiled_a", "profiled_b"};
+const char *const control_variants[2] = {"control_a", "control_b"};
 
-char *role_directory(const char *directory, enum pair_role role)
+char *variant_directory(const char *directory, const char *variant)
 {
-    return g_build_filename(directory, roles[role].directory, NULL);
+    const char *profiled = "profiled_";
+    if (g_str_has_prefix(variant, profiled))
+        return g_build_filename(directory, variant + strlen(profiled), NULL);
+    g_autofree char *name = g_strdelimit(g_strconcat("ops-", variant, NULL), "_", '-');
+    return g_build_filename(directory, name, NULL);
+}
+
+const struct saved_launch *saved_launch_at(const struct saved_experiment *saved, unsigned pair,
+                                           const char *variant)
+{
+    FOR_EACH_ITEM (struct saved_launch, launch, (GArray *)saved->pairs->pdata[pair])
+        if (strcmp(launch->variant, variant) == 0)
+            return launch;
+    return NULL;
 }
 
 struct saved_experiment *saved_experiment_create(const char *directory)
 {
     struct saved_experiment saved = {
         .directory = g_strdup(directory),
-        .pairs = g_array_new(FALSE, FALSE, sizeof(struct saved_pair)),
+        .pairs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .options = g_array_new(FALSE, FALSE, sizeof(struct saved_option)),
         .warnings = warnings_create(),
     };
@@ -44,7 +53,7 @@ struct saved_experiment *saved_experiment_create(const char *directory)
 void saved_experiment_destroy(struct saved_experiment *saved)
 {
     g_free(saved->directory);
-    g_array_unref(saved->pairs);
+    g_ptr_array_unref(saved->pairs);
     g_array_unref(saved->options);
     g_ptr_array_unref(saved->warnings);
     g_free(saved);
@@ -56,18 +65,17 @@ bool saved_experiment_exists(const char *directory)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static json_t *write_pair(const struct saved_pair *pair)
+static json_t *write_pair(const GArray *pair)
 {
-    json_t *object = json_object();
-    for (enum pair_role role = 0; role < ROLE_COUNT; role++) {
-        const struct saved_launch *launch = &pair->launches[role];
-        if (launch->elapsed > 0)
-            json_object_set_new(object, roles[role].key,
-                                json_pack("{s:f, s:f, s:o*, s:s*}", "started", launch->started,
-                                          "elapsed_s", launch->elapsed, "work",
-                                          json_real(launch->work), "run", launch->run));
+    json_t *launches = json_object();
+    FOR_EACH_ITEM (struct saved_launch, launch, pair) {
+        json_t *object =
+            json_pack("{s:f, s:f, s:o*, s:s*}", "started", launch->started, "elapsed_s",
+                      launch->elapsed, "work", json_real(launch->work), "run", launch->run);
+        launch_counters_write(object, &launch->counters);
+        json_object_set_new(launches, launch->variant, object);
     }
-    return object;
+    return launches;
 }
 
 bool saved_experiment_write(const struct saved_experiment *saved, GError **error)
@@ -79,13 +87,13 @@ bool saved_experiment_write(const struct saved_experiment *saved, GError **error
     FOR_EACH (struct warning, warning, saved->warnings)
         json_array_append_new(warnings, json_pack("{s:s, s:s}", "code", warning_name(warning->code),
                                                   "message", warning->message));
-    FOR_EACH_ITEM (struct saved_pair, pair, saved->pairs)
+    FOR_EACH (GArray, pair, saved->pairs)
         json_array_append_new(pairs, write_pair(pair));
 
-    json_auto_t *root = json_pack("{s:i, s:s, s:s, s:i, s:o, s:o, s:o}", "version",
-                                  EXPERIMENT_VERSION, "command_a", saved->command_a, "command_b",
-                                  saved->command_b, "planned_pairs", (int)saved->planned_pairs,
-                                  "options", options, "warnings", warnings, "pairs", pairs);
+    json_auto_t *root = json_pack(
+        "{s:i, s:s, s:s, s:b, s:i, s:o, s:o, s:o}", "version", EXPERIMENT_VERSION, "command_a",
+        saved->command_a, "command_b", saved->command_b, "duet", saved->is_duet, "planned_pairs",
+        (int)saved->planned_pairs, "options", options, "warnings", warnings, "pairs", pairs);
     g_autofree char *path = g_build_filename(saved->directory, INDEX_FILE, NULL);
     return json_file_write(path, root, error);
 }
@@ -100,36 +108,45 @@ static double number_at(const json_t *object, const char *key)
     return json_number_value(json_object_get(object, key));
 }
 
-static struct saved_pair read_pair(const json_t *object)
+static GArray *read_pair(json_t *launches)
 {
-    struct saved_pair pair;
-    for (enum pair_role role = 0; role < ROLE_COUNT; role++) {
-        const json_t *launch = json_object_get(object, roles[role].key);
-        double work = number_at(launch, "work");
-        pair.launches[role] = (struct saved_launch){
-            .started = number_at(launch, "started"),
-            .elapsed = MAX(number_at(launch, "elapsed_s"), 0),
+    GArray *pair = g_array_new(false, false, sizeof(struct saved_launch));
+    const char *variant;
+    json_t *object;
+    json_object_foreach(launches, variant, object)
+    {
+        double work = number_at(object, "work");
+        struct saved_launch launch = {
+            .variant = name_intern(variant),
+            .run = name_at(object, "run"),
+            .started = number_at(object, "started"),
+            .elapsed = number_at(object, "elapsed_s"),
             .work = work > 0 ? work : NAN,
-            .run = name_at(launch, "run"),
+            .counters = launch_counters_read(object),
         };
+        if (launch.elapsed > 0 && pair->len < MAX_VARIANTS)
+            g_array_append_val(pair, launch);
     }
     return pair;
 }
 
-static bool are_alike(const struct saved_launch *one, const struct saved_launch *other)
+/* Whether both variants are in all pairs or in none, and likewise their recordings. */
+static bool are_whole(const struct saved_experiment *saved, const char *const variants[2])
 {
-    return (one->elapsed > 0) == (other->elapsed > 0) && !one->run == !other->run &&
-           (one->elapsed > 0 || !one->run);
+    const struct saved_launch *first = saved_launch_at(saved, 0, variants[0]);
+    for (unsigned i = 0; i < 2 * saved->pairs->len; i++) {
+        const struct saved_launch *launch = saved_launch_at(saved, i / 2, variants[i % 2]);
+        if (!launch != !first || (launch && !launch->run != !first->run))
+            return false;
+    }
+    return true;
 }
 
 static bool pairs_are_whole(const struct saved_experiment *saved)
 {
-    for (unsigned i = 0; i < saved->pairs->len; i++)
-        for (enum pair_role role = 0; role < ROLE_COUNT; role++)
-            if (!are_alike(saved_launch_at(saved, i, role),
-                           saved_launch_at(saved, 0, role - role % 2)))
-                return false;
-    return saved->pairs->len > 0 && saved_launch_at(saved, 0, ROLE_A)->elapsed > 0;
+    return saved->pairs->len > 0 && saved_launch_at(saved, 0, outcome_variants[0]) &&
+           are_whole(saved, outcome_variants) && are_whole(saved, profiled_variants) &&
+           are_whole(saved, control_variants);
 }
 
 static bool read_lists(struct saved_experiment *saved, const json_t *root)
@@ -153,8 +170,7 @@ static bool read_lists(struct saved_experiment *saved, const json_t *root)
     }
     json_array_foreach(json_object_get(root, "pairs"), i, item)
     {
-        struct saved_pair pair = read_pair(item);
-        g_array_append_val(saved->pairs, pair);
+        g_ptr_array_add(saved->pairs, read_pair(item));
     }
     return pairs_are_whole(saved);
 }
@@ -168,6 +184,7 @@ struct saved_experiment *saved_experiment_read(const char *directory, GError **e
     g_autoptr(SavedExperiment) saved = saved_experiment_create(directory);
     saved->command_a = name_at(root, "command_a");
     saved->command_b = name_at(root, "command_b");
+    saved->is_duet = json_is_true(json_object_get(root, "duet"));
     saved->planned_pairs = (unsigned)CLAMP(number_at(root, "planned_pairs"), 0, G_MAXINT);
     if (saved->command_a && saved->command_b && read_lists(saved, root))
         return g_steal_pointer(&saved);

@@ -3,25 +3,18 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/counters.h"
 
-/* The launches of one pair. Each A is followed by its B. */
-enum pair_role {
-    ROLE_A, /* these two give the outcome */
-    ROLE_B,
-    ROLE_PROFILED_A,
-    ROLE_PROFILED_B,
-    ROLE_CONTROL_A, /* these two both run command A */
-    ROLE_CONTROL_B,
-    ROLE_COUNT,
-};
+/* A variant is one way to launch one command. Each pair has a launch of each variant. These are the
+ * names of those that reports read. */
+extern const char *const outcome_variants[2], *const profiled_variants[2];
+extern const char *const control_variants[2]; /* both run command A */
 
 struct saved_launch {
-    double started, elapsed, work; /* `elapsed` is 0 if the launch was not made */
-    const char *run;               /* the id of its recording, or NULL */
-};
-
-struct saved_pair {
-    struct saved_launch launches[ROLE_COUNT];
+    const char *variant;
+    const char *run; /* the id of its recording, or NULL */
+    double started, elapsed, work;
+    struct counters counters;
 };
 
 struct saved_option {
@@ -32,9 +25,10 @@ struct saved_option {
 struct saved_experiment {
     char *directory;
     const char *command_a, *command_b;
+    bool is_duet;
     unsigned planned_pairs;
-    GArray *pairs;   /* struct saved_pair: the finished ones, oldest first */
-    GArray *options; /* struct saved_option: those of `ab` that shape its report */
+    GPtrArray *pairs; /* the finished ones, oldest first: each a GArray of struct saved_launch */
+    GArray *options;  /* struct saved_option: those of `ab` that shape its report */
     GPtrArray *warnings;
 };
 
@@ -47,24 +41,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SavedExperiment, saved_experiment_destroy)
 bool saved_experiment_exists(const char *directory);
 bool saved_experiment_write(const struct saved_experiment *saved, GError **error);
 
-/* What it returns has at least one pair, and each of its roles in all pairs or in none. */
+/* What it returns has at least one pair, and the same variants in all of them. */
 struct saved_experiment *saved_experiment_read(const char *directory, GError **error);
 
-/* The run directory that holds a role's recordings, within `directory`. */
-char *role_directory(const char *directory, enum pair_role role);
+/* The run directory that holds a variant's recordings, within `directory`. */
+char *variant_directory(const char *directory, const char *variant);
 
-static inline bool role_runs_b(enum pair_role role)
-{
-    return role == ROLE_B || role == ROLE_PROFILED_B;
-}
-
-static inline bool role_is_profiled(enum pair_role role)
-{
-    return role == ROLE_PROFILED_A || role == ROLE_PROFILED_B;
-}
-
-static inline const struct saved_launch *saved_launch_at(const struct saved_experiment *saved,
-                                                         unsigned pair, enum pair_role role)
-{
-    return &g_array_index(saved->pairs, struct saved_pair, pair).launches[role];
-}
+/* NULL if there is no such variant. */
+const struct saved_launch *saved_launch_at(const struct saved_experiment *saved, unsigned pair,
+                                           const char *variant);

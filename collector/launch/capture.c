@@ -13,20 +13,20 @@ enum {
     SHOWN_LINES = 20,
 };
 
-bool capture_init(struct capture *capture, GRegex *work_pattern, GError **error)
+bool capture_init(struct capture *capture, struct output_patterns patterns, GError **error)
 {
     *capture = (struct capture){.file = memfd_create("output", MFD_CLOEXEC)};
     if (capture->file < 0)
         return fail(error, "cannot capture a command's output: %s.", g_strerror(errno));
     /* Processes that share the file must not write over one another. */
     fcntl(capture->file, F_SETFL, O_APPEND);
-    work_finder_init(&capture->finder, work_pattern);
+    output_reader_init(&capture->reader, patterns);
     return true;
 }
 
 void capture_deinit(struct capture *capture)
 {
-    work_finder_deinit(&capture->finder);
+    output_reader_deinit(&capture->reader);
     close(capture->file);
 }
 
@@ -39,12 +39,12 @@ static off_t output_size(const struct capture *capture)
 static void search_up_to(struct capture *capture, off_t end)
 {
     char chunk[CHUNK_SIZE];
-    while (capture->finder.pattern && capture->searched < end) {
+    while (output_patterns_exist(capture->reader.patterns) && capture->searched < end) {
         ssize_t length = pread(capture->file, chunk, MIN(CHUNK_SIZE, end - capture->searched),
                                capture->searched);
         if (length <= 0)
             break;
-        work_finder_feed(&capture->finder, chunk, length);
+        output_reader_feed(&capture->reader, chunk, length);
         capture->searched += length;
     }
     capture->searched = end;
@@ -59,10 +59,10 @@ void capture_trim(struct capture *capture)
     fallocate(capture->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, size - SHOWN_BYTES);
 }
 
-double capture_work(struct capture *capture)
+struct output_figures capture_figures(struct capture *capture)
 {
     search_up_to(capture, output_size(capture));
-    return work_finder_result(&capture->finder);
+    return output_reader_result(&capture->reader);
 }
 
 char *capture_describe(const struct capture *capture)

@@ -75,6 +75,8 @@ static int spawn(const struct child_spec *spec, const char *program, char **word
         posix_spawn_file_actions_adddup2(&actions, spec->output, STDOUT_FILENO);
         posix_spawn_file_actions_adddup2(&actions, spec->errors, STDERR_FILENO);
     }
+    if (spec->directory)
+        posix_spawn_file_actions_addchdir_np(&actions, spec->directory);
     if (spec->in_background)
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 
@@ -113,6 +115,19 @@ pid_t child_start(const struct child_spec *spec, GError **error)
     fail(error, "cannot run %s: %s.", spec->program,
          lacks_interpreter ? "the interpreter that it names is missing" : g_strerror(cause));
     return -1;
+}
+
+/* The peak of memory is left out: it starts from the collector's own. */
+struct counters child_counters(const struct rusage *usage)
+{
+    struct counters counters = counters_unknown();
+    counters.cpu = (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
+                   (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / G_USEC_PER_SEC;
+    counters.minor_faults = (double)usage->ru_minflt;
+    counters.major_faults = (double)usage->ru_majflt;
+    counters.voluntary_switches = (double)usage->ru_nvcsw;
+    counters.involuntary_switches = (double)usage->ru_nivcsw;
+    return counters;
 }
 
 int child_exit_status(int wait_status)

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/counters.h"
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #define CHILD_SHELL "/bin/sh"
@@ -14,8 +16,9 @@ enum {
 struct child_spec {
     const char *program; /* from child_find_program() */
     char **words, **environment;
-    int output, errors; /* what become its descriptors 1 and 2; -1 for the collector's own */
-    bool in_background; /* with no input, in a session of its own */
+    const char *directory; /* or NULL for the collector's own */
+    int output, errors;    /* what become its descriptors 1 and 2; -1 for the collector's own */
+    bool in_background;    /* with no input, in a session of its own */
 };
 
 /* The file that a shell with this environment would run for `name`, or NULL. */
@@ -31,6 +34,9 @@ void child_signals_close(int descriptor);
 
 /* Returns its process id, or -1. The cost does not grow with the collector's memory. */
 pid_t child_start(const struct child_spec *spec, GError **error);
+
+/* Those of a child that has ended, and of all that it waited for. */
+struct counters child_counters(const struct rusage *usage);
 
 /* A wait status as a shell gives it. */
 int child_exit_status(int wait_status);

@@ -1,5 +1,6 @@
 #include "launch/command_text.h"
 
+#include "base/name.h"
 #include "launch/child.h"
 
 #include <string.h>
@@ -66,18 +67,25 @@ static bool init_directly(struct launchable *launchable, const char *text, char 
     }
     const char *program = *word ? child_find_program(*word, settings) : NULL;
     if (program)
-        *launchable = (struct launchable){program, g_strdupv(word), g_steal_pointer(&settings)};
+        *launchable =
+            (struct launchable){program, g_strdupv(word), g_steal_pointer(&settings), NULL};
     return program != NULL;
 }
 
 void launchable_init(struct launchable *launchable, const char *text, const char *input,
-                     char **environment)
+                     char **environment, const char *directory)
 {
     g_autofree char *whole = input ? insert_input(text, input) : g_strdup(text);
-    if (init_directly(launchable, whole, environment))
-        return;
     char *words[] = {"sh", "-c", whole, NULL};
-    *launchable = (struct launchable){CHILD_SHELL, g_strdupv(words), g_strdupv(environment)};
+    if (!init_directly(launchable, whole, environment))
+        *launchable =
+            (struct launchable){CHILD_SHELL, g_strdupv(words), g_strdupv(environment), NULL};
+    if (!directory)
+        return;
+    g_autofree char *program = g_canonicalize_filename(launchable->program, directory);
+    launchable->program = name_intern_raw(program);
+    launchable->directory = directory;
+    launchable->environment = g_environ_setenv(launchable->environment, "PWD", directory, TRUE);
 }
 
 void launchable_deinit(struct launchable *launchable)

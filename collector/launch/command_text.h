@@ -12,12 +12,13 @@
 struct launchable {
     const char *program;
     char **words, **environment;
+    const char *directory; /* or NULL for the collector's own */
 };
 
 typedef struct launchable Launchable;
 
 /* Unless `input` is NULL, it replaces each placeholder, and is never split or expanded. */
 void launchable_init(struct launchable *launchable, const char *text, const char *input,
-                     char **environment);
+                     char **environment, const char *directory);
 void launchable_deinit(struct launchable *launchable);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launchable, launchable_deinit)

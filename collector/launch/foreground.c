@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "launch/work_finder.h"
+#include "launch/event_counters.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,13 +20,14 @@ enum {
 /* Copies one of the program's output streams to ours, and reads it on the way. */
 struct relay {
     int from, to; /* `from` is -1 once closed, or if there is nothing to relay */
-    struct work_finder finder;
+    struct output_reader reader;
 };
 
 struct foreground {
     pid_t pid; /* 0 once it has ended */
     int signals;
     struct relay output, errors;
+    struct rusage usage;
     struct foreground_result *result;
 };
 
@@ -59,18 +60,19 @@ static void relay_copy(struct relay *relay)
     char buffer[RELAY_BUFFER_SIZE];
     ssize_t length = read(relay->from, buffer, sizeof buffer);
     if (length > 0)
-        work_finder_feed(&relay->finder, buffer, length);
+        output_reader_feed(&relay->reader, buffer, length);
     if (length <= 0 || !write_all(relay->to, buffer, length))
         fd_close(&relay->from);
 }
 
-/* Returns the work that it found. */
-static double relay_finish(struct relay *relay)
+/* What it found takes the place of what is in `figures`. */
+static void relay_finish(struct relay *relay, struct output_figures *figures)
 {
     fd_close(&relay->from);
-    double work = work_finder_result(&relay->finder);
-    work_finder_deinit(&relay->finder);
-    return work;
+    struct output_figures found = output_reader_result(&relay->reader);
+    figures->work = isnan(found.work) ? figures->work : found.work;
+    counters_overlay(&figures->counters, &found.counters);
+    output_reader_deinit(&relay->reader);
 }
 
 /* A terminal signals the whole process group, so the program has had those already. Its hangup,
@@ -88,7 +90,8 @@ static void take_signal(struct foreground *run)
     if (read(run->signals, &info, sizeof info) != sizeof info || info.ssi_signo == SIGPIPE)
         return;
     if (info.ssi_signo == SIGCHLD) {
-        if (run->pid && waitpid(run->pid, &run->result->wait_status, WNOHANG) == run->pid) {
+        if (run->pid &&
+            wait4(run->pid, &run->result->wait_status, WNOHANG, &run->usage) == run->pid) {
             run->result->ended = clock_seconds();
             run->pid = 0;
         }
@@ -116,8 +119,8 @@ static void relay_until_exit(struct foreground *run)
     }
 }
 
-bool foreground_run(struct child_spec spec, GRegex *work_pattern, struct foreground_result *result,
-                    GError **error)
+bool foreground_run(struct child_spec spec, struct output_patterns patterns,
+                    struct foreground_result *result, GError **error)
 {
     static const int taken[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
                                 SIGUSR2, SIGALRM, SIGPIPE, 0};
@@ -128,12 +131,14 @@ bool foreground_run(struct child_spec spec, GRegex *work_pattern, struct foregro
         .output = {.from = -1, .to = STDOUT_FILENO},
         .errors = {.from = -1, .to = STDERR_FILENO},
     };
-    work_finder_init(&run.output.finder, work_pattern);
-    work_finder_init(&run.errors.finder, work_pattern);
+    output_reader_init(&run.output.reader, patterns);
+    output_reader_init(&run.errors.reader, patterns);
+    struct event_counters counters = {0};
     spec.output = spec.errors = -1;
-    if (run.signals >= 0 && (!work_pattern || (relay_open(&run.output, &spec.output, error) &&
-                                               relay_open(&run.errors, &spec.errors, error))))
-        run.pid = child_start(&spec, error);
+    if (run.signals >= 0 &&
+        (!output_patterns_exist(patterns) || (relay_open(&run.output, &spec.output, error) &&
+                                              relay_open(&run.errors, &spec.errors, error))))
+        run.pid = event_counters_start_child(&counters, hardware_events, &spec, error);
     fd_close(&spec.output);
     fd_close(&spec.errors);
 
@@ -141,7 +146,12 @@ bool foreground_run(struct child_spec spec, GRegex *work_pattern, struct foregro
     if (started)
         relay_until_exit(&run);
     fd_close(&run.signals);
-    double in_output = relay_finish(&run.output), in_errors = relay_finish(&run.errors);
-    result->work = isnan(in_output) ? in_errors : in_output;
+    struct counters counted = event_counters_read(&counters);
+    result->figures = (struct output_figures){NAN, child_counters(&run.usage)};
+    result->why_no_hardware_counters = event_counters_why_not(&counters);
+    counters_overlay(&result->figures.counters, &counted);
+    event_counters_close(&counters);
+    relay_finish(&run.errors, &result->figures);
+    relay_finish(&run.output, &result->figures);
     return started;
 }

@@ -3,14 +3,16 @@
 #pragma once
 
 #include "launch/child.h"
+#include "launch/output_reader.h"
 
 struct foreground_result {
     int wait_status;
-    double ended; /* by clock_seconds() */
-    double work;  /* NAN unless the pattern found it */
+    double ended;                  /* by clock_seconds() */
+    struct output_figures figures; /* with the counters of the kernel and the processor too */
+    const char *why_no_hardware_counters;
 };
 
-/* Given a `work_pattern` (launch/work_finder.h), the program's output is relayed through pipes,
+/* Given any pattern, the program's output is relayed through pipes,
  * and this returns only once they are closed. */
-bool foreground_run(struct child_spec spec, GRegex *work_pattern, struct foreground_result *result,
-                    GError **error);
+bool foreground_run(struct child_spec spec, struct output_patterns patterns,
+                    struct foreground_result *result, GError **error);

@@ -6,14 +6,14 @@
 
 #define COMMIT_HEADER "# branch.oid "
 
-void git_state_read(struct launch_notes *notes)
+void git_state_read(struct launch_notes *notes, const char *directory)
 {
     char *words[] = {"git",      "--no-optional-locks",  "status", "--porcelain=v2",
                      "--branch", "--untracked-files=no", NULL};
     g_autofree char *output = NULL;
     int status = 0;
-    if (!g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                      NULL, &output, NULL, &status, NULL) ||
+    if (!g_spawn_sync(directory, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
+                      NULL, NULL, &output, NULL, &status, NULL) ||
         status != 0)
         return;
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);

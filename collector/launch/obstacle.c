@@ -33,7 +33,7 @@ static const struct obstacle
 
 struct executable {
     int word_size, machine; /* 0 if the file is not ELF, or cannot be read */
-    bool has_loader, uses_musl, is_go;
+    bool has_loader, is_loader, uses_musl, is_go;
 };
 
 static void read_loader(Elf *elf, int file, struct executable *executable)
@@ -48,6 +48,20 @@ static void read_loader(Elf *elf, int file, struct executable *executable)
             pread(file, loader, sizeof loader - 1, (off_t)segment.p_offset) > 0 &&
             strstr(loader, "ld-musl");
     }
+}
+
+/* "ld.so PROGRAM" obeys LD_PRELOAD. Unlike a static program, the loader has a soname. */
+static bool has_soname(Elf *elf)
+{
+    GElf_Shdr header;
+    GElf_Dyn entry;
+    for (Elf_Scn *section = NULL; gelf_getshdr(section = elf_nextscn(elf, section), &header);)
+        for (int i = 0;
+             header.sh_type == SHT_DYNAMIC && gelf_getdyn(elf_getdata(section, NULL), i, &entry);
+             i++)
+            if (entry.d_tag == DT_SONAME)
+                return true;
+    return false;
 }
 
 static bool has_go_section(Elf *elf)
@@ -77,6 +91,7 @@ static struct executable read_executable(const char *path)
         executable.word_size = header.e_ident[EI_CLASS];
         executable.machine = header.e_machine;
         executable.is_go = has_go_section(elf);
+        executable.is_loader = has_soname(elf);
         read_loader(elf, file, &executable);
     }
     elf_end(elf);
@@ -103,7 +118,7 @@ static struct obstacle examine(const char *path)
         return no_obstacle;
     if (program.is_go)
         return written_in_go;
-    if (!program.has_loader)
+    if (!program.has_loader && !program.is_loader)
         return statically_linked;
     if (program.word_size == ELFCLASS32)
         return is_32_bit;

@@ -49,10 +49,13 @@ bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GErr
     g_autofree char *path = run_path(run->directory, run->id, RUN_FILE_SUFFIX);
     off_t field = edge == REGION_BEGIN ? offsetof(struct run_file, region_begin_ns)
                                        : offsetof(struct run_file, region_end_ns);
+    off_t check_field = edge == REGION_BEGIN ? offsetof(struct run_file, region_begin_check)
+                                             : offsetof(struct run_file, region_end_check);
     AUTO_CLOSE int file =
         open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    uint64_t now = NANOSECONDS(clock_seconds());
-    return (file >= 0 && pwrite(file, &now, sizeof now, field) == sizeof now) ||
+    uint64_t now = NANOSECONDS(clock_seconds()), check = ~now;
+    return (file >= 0 && pwrite(file, &now, sizeof now, field) == sizeof now &&
+            pwrite(file, &check, sizeof check, check_field) == sizeof check) ||
            fail(error, "cannot write %s: %s.", path, g_strerror(errno));
 }
 

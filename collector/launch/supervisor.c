@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/each.h"
-#include "launch/process_tree.h"
+#include "launch/guard.h"
 
 #include <math.h>
 #include <poll.h>
@@ -18,10 +18,31 @@
 #define GRACE_SECONDS_WHEN_HALTED 2.0
 #define KILL_WAIT_SECONDS 5.0
 
-GHashTable *supervisor_sessions(void)
+static bool is_exempt(const struct supervisor *supervisor, GHashTable *spared,
+                      const struct process_status *process)
+{
+    void *session = GINT_TO_POINTER(process->session);
+    return g_hash_table_contains(supervisor->other_sessions, session) ||
+           (spared && g_hash_table_contains(spared, session));
+}
+
+GArray *supervisor_processes(const struct supervisor *supervisor, GHashTable *spared)
+{
+    GArray *ours = g_array_new(false, false, sizeof(struct process_status));
+    g_autoptr(GArray) processes = process_tree_descendants();
+    FOR_EACH_ITEM (struct process_status, process, processes) {
+        if (process->is_zombie || is_exempt(supervisor, spared, process))
+            continue;
+        g_array_append_vals(ours, process, 1);
+        guard_add_session(supervisor->guard, process->session); /* a daemon makes its own */
+    }
+    return ours;
+}
+
+GHashTable *supervisor_sessions(const struct supervisor *supervisor)
 {
     GHashTable *sessions = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) processes = process_tree_descendants();
+    g_autoptr(GArray) processes = supervisor_processes(supervisor, NULL);
     FOR_EACH_ITEM (struct process_status, process, processes)
         g_hash_table_add(sessions, GINT_TO_POINTER(process->session));
     return sessions;
@@ -34,8 +55,12 @@ bool supervisor_init(struct supervisor *supervisor, GError **error)
     if (supervisor->signals < 0)
         return false;
     supervisor->jobs = g_ptr_array_new();
-    supervisor->other_sessions = supervisor_sessions();
+    supervisor->guard = guard_start();
+    supervisor->other_sessions = g_hash_table_new(NULL, NULL);
     g_hash_table_add(supervisor->other_sessions, GINT_TO_POINTER(getsid(0)));
+    g_autoptr(GArray) inherited = process_tree_descendants();
+    FOR_EACH_ITEM (struct process_status, process, inherited)
+        g_hash_table_add(supervisor->other_sessions, GINT_TO_POINTER(process->session));
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     return true;
 }
@@ -43,16 +68,18 @@ bool supervisor_init(struct supervisor *supervisor, GError **error)
 void supervisor_deinit(struct supervisor *supervisor)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 0);
+    close(supervisor->guard);
     g_hash_table_unref(supervisor->other_sessions);
     g_ptr_array_unref(supervisor->jobs);
     child_signals_close(supervisor->signals);
 }
 
 struct job *job_start(struct supervisor *supervisor, const struct launchable *command,
-                      GRegex *work_pattern, GError **error)
+                      struct output_patterns patterns, const struct counted_event *events,
+                      GError **error)
 {
     struct capture output;
-    if (!capture_init(&output, work_pattern, error))
+    if (!capture_init(&output, patterns, error))
         return NULL;
     g_autoptr(Job) job = g_new(struct job, 1);
     g_ptr_array_add(supervisor->jobs, job);
@@ -60,18 +87,23 @@ struct job *job_start(struct supervisor *supervisor, const struct launchable *co
         .program = command->program,
         .words = command->words,
         .environment = command->environment,
+        .directory = command->directory,
         .output = output.file,
         .errors = output.file,
         .in_background = true,
     };
     *job = (struct job){.supervisor = supervisor, .started = clock_seconds(), .output = output};
-    job->pid = child_start(&spec, error);
-    return job->pid > 0 ? g_steal_pointer(&job) : NULL;
+    job->pid = event_counters_start_child(&job->events, events, &spec, error);
+    if (job->pid < 0)
+        return NULL;
+    guard_add_session(supervisor->guard, job->pid);
+    return g_steal_pointer(&job);
 }
 
 void job_destroy(struct job *job)
 {
     g_ptr_array_remove_fast(job->supervisor->jobs, job);
+    event_counters_close(&job->events);
     capture_deinit(&job->output);
     g_free(job);
 }
@@ -81,11 +113,13 @@ static bool reap(struct supervisor *supervisor)
     double now = clock_seconds();
     bool any = false;
     int status = 0;
-    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0; any = true)
+    struct rusage usage;
+    for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &usage)) > 0; any = true)
         FOR_EACH (struct job, job, supervisor->jobs)
             if (job->pid == pid && !job->ended) {
                 job->ended = now;
                 job->wait_status = status;
+                job->usage = usage;
             }
     return any;
 }
@@ -118,10 +152,8 @@ static bool signal_groups(const struct supervisor *supervisor, int signal_number
     bool any = false;
     g_autoptr(GArray) processes = process_tree_descendants();
     FOR_EACH_ITEM (struct process_status, process, processes) {
-        void *session = GINT_TO_POINTER(process->session);
         if (process->parent != getpid() || process->group <= 1 ||
-            g_hash_table_contains(supervisor->other_sessions, session) ||
-            (spared && g_hash_table_contains(spared, session)))
+            is_exempt(supervisor, spared, process))
             continue;
         any = true;
         if (g_hash_table_add(signalled, GINT_TO_POINTER(process->group)))
@@ -144,9 +176,16 @@ static bool terminate_with(struct supervisor *supervisor, int signal_number, GHa
     return true;
 }
 
+bool supervisor_await_all(struct supervisor *supervisor, GHashTable *spared, double seconds)
+{
+    return terminate_with(supervisor, 0, spared, seconds);
+}
+
 void supervisor_terminate(struct supervisor *supervisor, GHashTable *spared)
 {
     double grace = supervisor->halted ? GRACE_SECONDS_WHEN_HALTED : GRACE_SECONDS;
     if (!terminate_with(supervisor, SIGTERM, spared, grace))
         terminate_with(supervisor, SIGKILL, spared, KILL_WAIT_SECONDS);
+    if (!spared)
+        guard_forget_sessions(supervisor->guard);
 }

@@ -7,6 +7,8 @@
 #include "launch/capture.h"
 #include "launch/child.h"
 #include "launch/command_text.h"
+#include "launch/event_counters.h"
+#include "launch/process_tree.h"
 
 struct supervisor {
     double deadline;          /* by clock_seconds(), as are all times here; INFINITY for none */
@@ -16,7 +18,7 @@ struct supervisor {
     bool halted; /* by the deadline or a signal: nothing more is to be started */
     int halt_signal;
 
-    int signals;
+    int signals, guard;
     GPtrArray *jobs;
     GHashTable *other_sessions; /* the collector's own, and those of children that it inherited */
 };
@@ -26,6 +28,8 @@ struct job {
     pid_t pid;
     double started, ended; /* the end is 0 while it runs */
     int wait_status;
+    struct rusage usage; /* once it has ended */
+    struct event_counters events;
     struct capture output;
 };
 
@@ -35,8 +39,10 @@ typedef struct job Job;
 bool supervisor_init(struct supervisor *supervisor, GError **error);
 void supervisor_deinit(struct supervisor *supervisor);
 
+/* `events` may be NULL. */
 struct job *job_start(struct supervisor *supervisor, const struct launchable *command,
-                      GRegex *work_pattern, GError **error);
+                      struct output_patterns patterns, const struct counted_event *events,
+                      GError **error);
 
 /* Forgets the job, but does not end it. */
 void job_destroy(struct job *job);
@@ -46,8 +52,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_destroy)
  * the call that halts the supervisor, so that the cleanup can still be waited for afterwards. */
 bool supervisor_pause(struct supervisor *supervisor, double until);
 
-/* The set of the sessions in which processes of jobs, old or new, are still alive. */
-GHashTable *supervisor_sessions(void);
+/* A new array of `struct process_status`: the live processes of jobs, old or new, but for those in
+ * the set of sessions `spared`, which may be NULL. */
+GArray *supervisor_processes(const struct supervisor *supervisor, GHashTable *spared);
 
-/* Ends them all but those in `spared`, which may be NULL: by SIGTERM, and later by SIGKILL. */
+/* A new set of those processes' sessions. */
+GHashTable *supervisor_sessions(const struct supervisor *supervisor);
+
+/* Gives them this long to end by themselves, and returns whether they all have. */
+bool supervisor_await_all(struct supervisor *supervisor, GHashTable *spared, double seconds);
+
+/* Ends them by SIGTERM, and later by SIGKILL. */
 void supervisor_terminate(struct supervisor *supervisor, GHashTable *spared);

@@ -4,117 +4,75 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
-#include "launch/process_tree.h"
 
 #include <math.h>
-#include <string.h>
-#include <sys/wait.h>
+#include <sched.h>
 
 #define READY_INTERVAL_SECONDS 0.02
 #define DEFAULT_READY_SECONDS 60.0
 
-/* One of a trial's commands, once started. */
-struct step {
-    const char *role, *text;
-    bool is_subject; /* the side's own command, which alone may be recorded */
-    struct job *job;
-};
+/* A process that a command leaves may end this much later, and a share of the command's time. */
+#define STRAGGLER_SECONDS 0.05
+#define STRAGGLER_SHARE 0.02
 
-typedef struct step Step;
-
-static void step_deinit(struct step *step)
+static struct step step_of(const struct trial *trial, const char *role, const char *text)
 {
-    g_clear_pointer(&step->job, job_destroy);
+    return (struct step){.role = role, .text = text, .input = trial->input};
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Step, step_deinit)
 
-static bool step_start(struct step *step, const struct trial *trial, struct launcher *launcher,
+static bool start_hook(struct step *step, const struct trial *trial, struct launcher *launcher,
                        GError **error)
 {
     g_auto(Launchable) command;
-    launchable_init(&command, step->text, trial->input, launcher->environment);
-    if (step->is_subject && trial->kind != TRIAL_BARE)
-        command.environment =
-            planned_run_environment(&trial->run, launcher->agent, command.environment);
-    if (step->is_subject && trial->kind == TRIAL_OPS) {
-        command.environment = g_environ_setenv(command.environment, "SHIFTPROF_HZ", "0", TRUE);
-        command.environment = g_environ_setenv(command.environment, "SHIFTPROF_WRAP", "none", TRUE);
-    }
-    step->job = job_start(&launcher->supervisor, &command, launcher->work_pattern, error);
-    if (!step->job)
-        g_prefix_error(error, "%s: ", step->role);
-    return step->job != NULL;
+    launchable_init(&command, step->text, trial->input, launcher->environment,
+                    trial->side->directory);
+    return step_start(step, &launcher->supervisor, &command, launcher->patterns, NULL, error);
 }
 
-static bool step_fail(const struct step *step, const struct trial *trial, const char *what,
-                      GError **error)
-{
-    g_autofree char *output = capture_describe(&step->job->output);
-    bool under_agent = step->is_subject && trial->kind != TRIAL_BARE;
-    return fail(error, "%s %s%s: %s\n%s%s", step->role, what,
-                under_agent ? " (in a recorded run)" : "", step->text,
-                trial->input ? name_printf("The input was: %s\n", trial->input) : "", output);
-}
-
-/* True too if it is still running. */
-static bool step_check(const struct step *step, const struct trial *trial, GError **error)
-{
-    int status = step->job->wait_status;
-    if (status == 0)
-        return true;
-    const char *what = WIFSIGNALED(status)
-                           ? name_printf("was killed by signal %d, %s", WTERMSIG(status),
-                                         strsignal(WTERMSIG(status)))
-                           : name_printf("exited with status %d", WEXITSTATUS(status));
-    return step_fail(step, trial, what, error);
-}
-
-/* Returns false if halted, or if `server`, which may be NULL, has failed meanwhile. */
-static bool step_await(const struct step *step, const struct step *server, double until)
-{
-    while (!step->job->ended && clock_seconds() < until)
-        if (!supervisor_pause(step->job->supervisor, until) ||
-            (server && server->job->wait_status != 0))
-            return false;
-    return true;
-}
-
-static bool step_run(struct step *step, const struct step *server, const struct trial *trial,
+static bool run_hook(const char *role, const char *text, const struct trial *trial,
                      struct launcher *launcher, GError **error)
 {
-    if (!step_start(step, trial, launcher, error))
-        return false;
-    bool awaited = step_await(step, server, step->job->started + launcher->timeout);
-    if ((server && !step_check(server, trial, error)) || !awaited)
-        return false;
-    if (!step->job->ended)
-        return step_fail(
-            step, trial,
-            name_printf("still ran after the --timeout of %s", format_duration(launcher->timeout)),
-            error);
-    return step_check(step, trial, error);
+    g_auto(Step) step = step_of(trial, role, text);
+    return !text || (start_hook(&step, trial, launcher, error) &&
+                     step_finish(&step, NULL, launcher->timeout, error));
 }
 
-static bool run_if_given(const char *role, const char *text, const struct trial *trial,
-                         struct launcher *launcher, GError **error)
+/* The side's own command, which alone may be recorded. */
+static bool start_subject(struct step *step, const struct trial *trial, struct launcher *launcher,
+                          GError **error)
 {
-    g_auto(Step) step = {.role = role, .text = text};
-    return !text || step_run(&step, NULL, trial, launcher, error);
+    const struct side_commands *side = trial->side;
+    *step = step_of(trial, side->name, side->command);
+    step->is_recorded = trial->run.directory;
+    step->may_fail = launcher->ignores_failure && !side->load;
+    g_auto(Launchable) command;
+    launchable_init(&command, step->text, trial->input, launcher->environment, side->directory);
+    if (step->is_recorded)
+        command.environment =
+            planned_run_environment(&trial->run, launcher->agent, command.environment);
+    if (trial->hz)
+        command.environment =
+            g_environ_setenv(command.environment, "SHIFTPROF_HZ", trial->hz, TRUE);
+    if (trial->wrap)
+        command.environment =
+            g_environ_setenv(command.environment, "SHIFTPROF_WRAP", trial->wrap, TRUE);
+    return step_start(step, &launcher->supervisor, &command, launcher->patterns,
+                      trial->counts_events ? hardware_events : NULL, error);
 }
 
-static bool take_results(struct trial *trial, const struct step *timed,
+static bool take_results(struct trial *trial, const struct step *timed, struct counters counters,
                          const struct launcher *launcher, GError **error)
 {
     struct job *job = timed->job;
     trial->elapsed = job->ended - job->started;
-    trial->started = clock_unix_seconds() - trial->elapsed;
-    trial->work = capture_work(&job->output);
-    if (launcher->work_pattern && isnan(trial->work))
-        return step_fail(timed, trial,
-                         name_printf("printed no positive number that --work-from '%s' finds",
-                                     g_regex_get_pattern(launcher->work_pattern)),
-                         error);
-    return true;
+    trial->started = clock_unix_seconds() - (clock_seconds() - job->started);
+    trial->exit_status = child_exit_status(job->wait_status);
+    trial->figures = capture_figures(&job->output);
+    counters_overlay(&trial->figures.counters, &counters);
+    const char *lacking = output_figures_lack(&trial->figures, launcher->patterns);
+    return !lacking ||
+           step_fail(timed, name_printf("printed no positive number that %s finds", lacking),
+                     error);
 }
 
 static bool sleep_until(struct supervisor *supervisor, double until)
@@ -132,17 +90,17 @@ static bool await_ready(const struct step *server, const struct trial *trial,
     double timeout = isfinite(launcher->timeout) ? launcher->timeout : DEFAULT_READY_SECONDS;
     double until = server->job->started + timeout;
     for (;;) {
-        g_auto(Step) ready = {.role = "--ready", .text = trial->side->ready};
+        g_auto(Step) ready = step_of(trial, "--ready", trial->side->ready);
         if (!sleep_until(&launcher->supervisor, clock_seconds() + READY_INTERVAL_SECONDS) ||
-            !step_start(&ready, trial, launcher, error))
+            !start_hook(&ready, trial, launcher, error))
             return false;
         bool awaited = step_await(&ready, server, until);
-        if (!step_check(server, trial, error) || !awaited)
+        if (!step_check(server, error) || !awaited)
             return false;
         if (ready.job->ended && ready.job->wait_status == 0)
             return true;
         if (clock_seconds() >= until)
-            return step_fail(&ready, trial,
+            return step_fail(&ready,
                              name_printf("had not succeeded %s after %s began (see --timeout)",
                                          format_duration(timeout), server->role),
                              error);
@@ -151,59 +109,127 @@ static bool await_ready(const struct step *server, const struct trial *trial,
 
 static bool mark(const struct trial *trial, enum region_edge edge, GError **error)
 {
-    return trial->kind == TRIAL_BARE || planned_run_mark(&trial->run, edge, error);
+    return !trial->run.directory || planned_run_mark(&trial->run, edge, error);
 }
 
-static bool serve(struct trial *trial, struct step *server, struct launcher *launcher,
-                  GError **error)
+static struct counters server_counters(const struct job *server, GHashTable *prepared)
 {
-    g_auto(Step) load = {.role = "--load", .text = trial->side->load};
-    return step_start(server, trial, launcher, error) &&
-           await_ready(server, trial, launcher, error) && mark(trial, REGION_BEGIN, error) &&
-           step_run(&load, server, trial, launcher, error) && mark(trial, REGION_END, error) &&
-           take_results(trial, &load, launcher, error);
+    struct counters sum = event_counters_read(&server->events);
+    g_autoptr(GArray) processes = supervisor_processes(server->supervisor, prepared);
+    FOR_EACH_ITEM (struct process_status, process, processes) {
+        struct counters own = process_counters(process->pid);
+        counters_add(&sum, &own);
+    }
+    return sum;
+}
+
+static bool serve(struct trial *trial, struct step *server, GHashTable *prepared,
+                  struct launcher *launcher, GError **error)
+{
+    g_auto(Step) load = step_of(trial, "--load", trial->side->load);
+    load.may_fail = launcher->ignores_failure;
+    if (!start_subject(server, trial, launcher, error) ||
+        !await_ready(server, trial, launcher, error))
+        return false;
+    struct counters before = server_counters(server->job, prepared);
+    if (!mark(trial, REGION_BEGIN, error) || !start_hook(&load, trial, launcher, error) ||
+        !step_finish(&load, server, launcher->timeout, error) || !mark(trial, REGION_END, error))
+        return false;
+    struct counters during = server_counters(server->job, prepared);
+    FOR_EACH_COUNTER (counter)
+        during.values[counter] -= counter_adds_up(counter) ? before.values[counter] : 0;
+    return take_results(trial, &load, during, launcher, error);
+}
+
+/* Children inherit the collector's CPUs, so for a moment it keeps to the one that it is on. */
+static bool start_subjects(struct step *subjects, const struct trial *trials, unsigned count,
+                           struct launcher *launcher, GError **error)
+{
+    cpu_set_t allowed, one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    bool is_pinned = count > 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                     sched_setaffinity(0, sizeof one, &one) == 0;
+    bool started = is_pinned || count == 1 || fail(error, "cannot keep a duet to one CPU.");
+    for (unsigned i = 0; started && i < count; i++)
+        started = start_subject(&subjects[i], &trials[i], launcher, error);
+    if (is_pinned)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    return started;
+}
+
+static bool run_to_end(struct trial *trials, struct step *subjects, unsigned count,
+                       GHashTable *prepared, struct launcher *launcher, GError **error)
+{
+    if (!start_subjects(subjects, trials, count, launcher, error))
+        return false;
+    for (unsigned i = 0; i < count; i++) {
+        if (!step_finish(&subjects[i], NULL, launcher->timeout, error))
+            return false;
+        struct counters counters = child_counters(&subjects[i].job->usage),
+                        events = event_counters_read(&subjects[i].job->events);
+        counters_overlay(&counters, &events);
+        if (!take_results(&trials[i], &subjects[i], counters, launcher, error))
+            return false;
+    }
+    double grace = STRAGGLER_SECONDS + STRAGGLER_SHARE * trials->elapsed;
+    trials->left_running = !supervisor_await_all(&launcher->supervisor, prepared, grace) &&
+                           !launcher->supervisor.halted;
+    return true;
 }
 
 static bool write_notes(const struct trial *trial, const struct job *job, GHashTable *survivors,
-                        const struct launcher *launcher, GError **error)
+                        GError **error)
 {
-    struct launch_notes notes = launcher->notes;
-    notes.work = trial->work;
+    struct launch_notes notes = trial->side->notes;
+    notes.work = trial->figures.work;
+    notes.counters = trial->figures.counters;
+    notes.why_no_hardware_counters = trial->counts_events
+                                         ? event_counters_why_not(&job->events)
+                                         : "the sides of a duet share their caches";
+    notes.is_server = trial->side->load;
     notes.survivors = survivors;
     notes.ended_ns = NANOSECONDS(job->ended);
     notes.exit_status = child_exit_status(job->wait_status);
-    return trial->kind == TRIAL_BARE ||
+    return !trial->run.directory ||
            launch_notes_write(trial->run.directory, trial->run.id, &notes, error);
 }
 
-static bool measure(struct trial *trial, struct launcher *launcher, GError **error)
+static bool measure(struct trial *trials, unsigned count, struct launcher *launcher, GError **error)
 {
-    g_autoptr(GHashTable) prepared = supervisor_sessions();
-    g_auto(Step)
-        subject = {.role = trial->side->name, .text = trial->side->command, .is_subject = true};
-    bool measured = trial->side->load ? serve(trial, &subject, launcher, error)
-                                      : step_run(&subject, NULL, trial, launcher, error) &&
-                                            take_results(trial, &subject, launcher, error);
-    g_autoptr(GArray) processes = process_tree_descendants();
+    struct supervisor *supervisor = &launcher->supervisor;
+    g_autoptr(GHashTable) prepared = supervisor_sessions(supervisor);
+    struct step subjects[DUET_TRIALS] = {0};
+    bool is_server = trials->side->load;
+    bool measured = is_server ? serve(trials, subjects, prepared, launcher, error)
+                              : run_to_end(trials, subjects, count, prepared, launcher, error);
+    g_autoptr(GArray) processes = supervisor_processes(supervisor, prepared);
     g_autoptr(GHashTable) survivors = g_hash_table_new(NULL, NULL);
     FOR_EACH_ITEM (struct process_status, process, processes)
-        if (trial->side->load && !process->is_zombie)
+        if (is_server)
             g_hash_table_add(survivors, GINT_TO_POINTER(process->pid));
-    supervisor_terminate(&launcher->supervisor, prepared);
-    return measured && write_notes(trial, subject.job, survivors, launcher, error);
+    supervisor_terminate(supervisor, prepared);
+    for (unsigned i = 0; i < count; i++) {
+        measured = measured && write_notes(&trials[i], subjects[i].job, survivors, error);
+        step_deinit(&subjects[i]);
+    }
+    return measured;
 }
 
-bool trial_run(struct trial *trial, struct launcher *launcher, GError **error)
+bool trials_run(struct trial *trials, unsigned count, struct launcher *launcher, GError **error)
 {
     struct supervisor *supervisor = &launcher->supervisor;
     if (supervisor->halted)
         return false;
-    bool prepared = run_if_given("--prepare", trial->side->prepare, trial, launcher, error);
-    if (!prepared)
+    bool done = true;
+    for (unsigned i = 0; done && i < count; i++)
+        done = run_hook("--prepare", trials[i].side->prepare, &trials[i], launcher, error);
+    if (!done)
         supervisor_terminate(supervisor, NULL);
-    bool measured = prepared && measure(trial, launcher, error);
-    bool cleaned =
-        run_if_given("--cleanup", trial->side->cleanup, trial, launcher, measured ? error : NULL);
+    done = done && measure(trials, count, launcher, error);
+    for (unsigned i = 0; i < count; i++)
+        done &= run_hook("--cleanup", trials[i].side->cleanup, &trials[i], launcher,
+                         done ? error : NULL);
     supervisor_terminate(supervisor, NULL);
-    return measured && cleaned;
+    return done;
 }

@@ -3,8 +3,8 @@
 
 #include "model/run.h"
 
-/* Each run here was made without the agent, and so holds only `elapsed`, `work` and `started`
- * (run_create() and set those); or else with the agent recording ops alone, and holds those too. */
+/* Each run here was made without the agent, and so holds only `elapsed`, `work`, `started` and
+ * some counters; or else with the agent recording only what the outcome needs. */
 struct experiment {
     const char *command_a, *command_b;
     GPtrArray *a, *b; /* struct run, oldest first; a[i] and b[i] are a pair */
@@ -19,6 +19,7 @@ struct experiment {
     /* The runs of each pair were neighbours in time, in random order. The same then goes for the
      * profiles' runs, of which there may be fewer. */
     bool interleaved;
+    bool is_duet;        /* they ran at once on one CPU, and the profiles hold only CPU time */
     GPtrArray *warnings; /* what the experiment itself has to say, such as that it was cut short */
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/format.h"
+#include "model/call.h"
 #include "model/warning.h"
 
 #include <math.h>
@@ -17,8 +18,6 @@ static const double most_scaling_up = 1.25;
 
 /* The few allocator calls that are timed miss most of its sleeps, so their estimate is doubled. */
 static const double slow_allocator_margin = 2;
-
-static const double usual_period = 0.004;
 
 /* CPU seconds by samples. */
 struct sampled {
@@ -85,7 +84,8 @@ static double find_running(const struct closing *closing, const struct thread *t
     double most = MIN(thread->on_cpu, untimed), total = total_of(sampled);
     if (total <= 0 || sampled->in_calls <= 0)
         return most;
-    double share = 1 - sampled->in_calls / total, count = total / closing->period;
+    double share = 1 - sampled->in_calls / total,
+           count = total / fmax(closing->period, LEDGER_USUAL_PERIOD);
     double error = thread->on_cpu * sqrt((share * (1 - share) + 1 / count) / count);
     double estimate = MAX(thread->on_cpu * share, thread->on_cpu - (thread->lifetime - untimed));
     /* A gap that sampling error explains is no evidence of time spent elsewhere. */
@@ -129,21 +129,49 @@ static double running_in_calls(const struct site *site, double period)
 static void scale_sampled_sites(struct closing *closing, const struct thread_reading *reading,
                                 double scale, double allocator_factor)
 {
-    double placed_calls = 0;
-    FOR_EACH (struct site, site, reading->sites)
-        placed_calls += site->state == STATE_ALLOCATOR ? site->calls : 0;
     FOR_EACH (struct site, site, reading->sites) {
         if (state_is_timed(site->state)) {
-            site->on_cpu = running_in_calls(site, closing->period);
-        } else if (site->calls > 0) {
-            site->calls_estimated |= reading->allocator_calls != placed_calls;
-            site->calls *= reading->allocator_calls / placed_calls;
-        } else {
+            site->on_cpu = running_in_calls(site, fmax(closing->period, LEDGER_USUAL_PERIOD));
+        } else if (!site->call) {
             double on_cpu = site->on_cpu * scale;
             scale_site(closing, site, on_cpu,
                        on_cpu * (site->state == STATE_ALLOCATOR ? allocator_factor : 1));
         }
     }
+}
+
+static bool is_allocation(const struct site *site)
+{
+    return call_kind_of(site->call) == CALL_KIND_ALLOC;
+}
+
+/* The allocator's sites are in proportion to the truth, and the thread's totals are exact. */
+static void allocations_close(struct run *run, const struct thread_reading *reading)
+{
+    double allocations = 0, frees = 0, bytes = 0;
+    FOR_EACH (struct site, site, reading->sites) {
+        if (site->state == STATE_ALLOCATOR)
+            *(is_allocation(site) ? &allocations : &frees) += site->calls;
+        bytes += site->bytes;
+    }
+    FOR_EACH (struct site, site, reading->sites) {
+        if (site->state != STATE_ALLOCATOR || !(site->calls > 0))
+            continue;
+        double factor =
+            is_allocation(site) ? reading->allocations / allocations : reading->frees / frees;
+        site->calls_estimated |= factor != 1;
+        site->calls *= factor;
+        site->allocations = is_allocation(site) ? site->calls : 0;
+        site->bytes *= bytes > 0 ? reading->allocated_bytes / bytes : 0;
+    }
+    if (run->has_bytes_by_site && bytes == 0 && reading->allocated_bytes > 0)
+        run_add_site(run,
+                     &(struct site){.state = STATE_ALLOCATOR,
+                                    .thread = reading->thread,
+                                    .stack = stack_push_name(NULL, MARKER_UNSAMPLED, true),
+                                    .labels = reading->labels,
+                                    .bytes = reading->allocated_bytes,
+                                    .allocations = allocations > 0 ? 0 : reading->allocations});
 }
 
 /* Returns the time left for the other states. */
@@ -190,6 +218,7 @@ static void close_thread(struct closing *closing, const struct thread_reading *r
     ledger[STATE_ALLOCATOR] = allocator + asleep;
     ledger[STATE_OTHER] = left - asleep;
     scale_sampled_sites(closing, reading, scale, can_place ? 1 + asleep / allocator : 1);
+    allocations_close(closing->run, reading);
     add_pathless(closing, reading, STATE_RUNQUEUE, "[runqueue]", ledger[STATE_RUNQUEUE]);
     add_pathless(closing, reading, STATE_OTHER, "[other]", ledger[STATE_OTHER]);
 }
@@ -247,8 +276,8 @@ void ledger_close(struct run *run, GPtrArray *readings, GPtrArray *warnings)
     struct closing closing = {.run = run,
                               .scales = scales,
                               .factors = factors,
-                              .period =
-                                  isnan(run->sample_period) ? usual_period : run->sample_period};
+                              .period = isnan(run->sample_period) ? LEDGER_USUAL_PERIOD
+                                                                  : run->sample_period};
 
     g_autoptr(GPtrArray) short_readings = g_ptr_array_new();
     FOR_EACH (struct thread_reading, reading, readings) {

@@ -7,6 +7,10 @@
 
 #include "model/run.h"
 
+/* Seconds a sample. It is also that of samples in the kernel, however often user mode is sampled.
+ */
+#define LEDGER_USUAL_PERIOD 0.004
+
 /* What was measured of one thread. */
 struct thread_reading {
     struct thread *thread; /* with its `lifetime` and `on_cpu` */
@@ -14,7 +18,7 @@ struct thread_reading {
     const char *labels;
     double runqueue; /* includes the delay of wake-ups that timed calls already hold */
     double slow_allocator;
-    double allocator_calls;
+    double allocations, frees, allocated_bytes; /* exact */
 };
 
 struct thread_reading *thread_reading_create(struct thread *thread);

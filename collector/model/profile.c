@@ -1,5 +1,6 @@
 #include "model/profile.h"
 
+#include "base/each.h"
 #include "base/name.h"
 
 #include <math.h>
@@ -41,22 +42,42 @@ bool profile_is_in_seconds(const struct profile *profile)
     return strcmp(profile->unit, "seconds") == 0;
 }
 
+bool profile_has_column(const struct profile *profile, enum value column)
+{
+    FOR_EACH (struct run, run, profile->runs)
+        if (value_is_memory(column) && !run->has_bytes_by_site)
+            return false;
+    return true;
+}
+
+#define X(id, field, name, unit, ...) {name, unit},
+static const struct {
+    const char *name, *unit;
+} columns[] = {VALUES(X)};
+#undef X
+
+void profile_set_column(struct profile *profile, enum value column)
+{
+    profile->column = column;
+    profile->unit = name_intern(columns[column].unit);
+}
+
 bool profile_choose_column(struct profile *profile, const char *name, GError **error)
 {
-#define X(id, field, name, unit) {name, unit},
-    static const char *const columns[][2] = {VALUES(X)};
-#undef X
     g_autoptr(GString) names = g_string_new(NULL);
     for (enum value value = 0; value < VALUE_COUNT; value++) {
-        if (g_strcmp0(columns[value][0], name) == 0) {
-            profile->column = value;
-            profile->unit = name_intern(columns[value][1]);
+        if (!columns[value].name || !profile_has_column(profile, value))
+            continue;
+        if (strcmp(columns[value].name, name) == 0) {
+            profile_set_column(profile, value);
             return true;
         }
-        if (columns[value][0])
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", columns[value][0]);
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", columns[value].name);
     }
-    return fail(error, "%s has no column '%s'. It has: %s.", profile->source, name, names->str);
+    return fail(error, "%s has no column '%s'. It has: %s.%s", profile->source, name, names->str,
+                profile_has_column(profile, VALUE_BYTES)
+                    ? ""
+                    : " Allocations by call path need this agent, with the allocator wrapped.");
 }
 
 double profile_weight(const struct profile *profile, const struct site *site)

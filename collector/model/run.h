@@ -4,6 +4,7 @@
  * (base/name.h). An unknown number is NAN and an unknown name NULL. A run owns all its parts. */
 #pragma once
 
+#include "model/counters.h"
 #include "model/stack.h"
 #include "model/value.h"
 
@@ -19,6 +20,7 @@ struct process {
     const char *build_id;
     const char *live_dump; /* its dump's path, if it was running when that was read */
     bool complete;         /* it reached its exit or exec */
+    bool exits_unseen;     /* its runtime exits without libc, so nothing shows how it ended */
     bool is_forked;        /* set by classify/: a copy of its parent, as a server's worker is */
 };
 
@@ -125,10 +127,14 @@ struct run {
     double work; /* units done: from shiftprof_work(), or as `record` was told */
     double cpus; /* CPUs allowed: the smaller of affinity and cgroup quota */
     bool complete;
-    bool imported; /* its ledgers hold what the file shows, not all of the threads' lives */
-    unsigned wrapped_states;                    /* a bit for each state whose wrappers were on */
-    double sample_period;                       /* CPU seconds a sample, as achieved */
-    double allocations, frees, allocated_bytes; /* exact totals */
+    bool is_server; /* only the window of a load was recorded */
+    bool imported;  /* its ledgers hold what the file shows, not all of the threads' lives */
+    unsigned wrapped_states; /* a bit for each state whose wrappers were on */
+    double sample_period;    /* CPU seconds a sample, as achieved */
+    struct counters counters;
+    const char *why_no_hardware_counters; /* to follow "because"; or NULL */
+    bool has_bytes_by_site;               /* older agents kept only the totals */
+    bool is_window;                       /* so its allocations are estimates, and not exact */
     double events_from; /* `events` are whole from this moment on: 0 until a ring wraps */
 
     GPtrArray *facts; /* struct fact, in the order to show; docs/dump-format.md lists the keys */

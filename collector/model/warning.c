@@ -70,3 +70,11 @@ void warnings_add_sides(GPtrArray *warnings, const GPtrArray *before, const GPtr
         if (!contains(before, warning))
             warnings_add(warnings, warning->code, "(after) %s", warning->message);
 }
+
+bool warnings_have_level(const GPtrArray *warnings, enum warning_level level)
+{
+    FOR_EACH (struct warning, warning, warnings)
+        if (warning_level(warning->code) == level)
+            return true;
+    return false;
+}

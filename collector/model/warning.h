@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 enum warning_level {
+    LEVEL_VOID, /* the outcome does not measure the program, so there is no verdict */
     LEVEL_SERIOUS,
     LEVEL_EXPECTED, /* it only repeats what the user asked for, so `export` and `push` omit it */
     LEVEL_MINOR,    /* it concerns detail, and leaves totals and sites as they are */
@@ -20,6 +21,7 @@ enum warning_level {
     X(UNKNOWN_DATA,           "unknown_data",          SERIOUS) \
     X(UNRECORDED,             "unrecorded",            SERIOUS) \
     X(UNSAMPLED,              "unsampled",             SERIOUS) \
+    X(SAMPLE_RATE,            "sample_rate",           MINOR) \
     X(OWN_ALLOCATOR,          "own_allocator",         SERIOUS) \
     X(NO_UNWINDER,            "no_unwinder",           SERIOUS) \
     X(NO_SCHEDSTAT,           "no_schedstat",          SERIOUS) \
@@ -63,6 +65,9 @@ enum warning_level {
     X(CUT_SHORT,              "cut_short",             SERIOUS) \
     X(NOT_RECORDED,           "not_recorded",          SERIOUS) \
     X(PROFILES_MISSING,       "profiles_missing",      SERIOUS) \
+    X(LEFT_RUNNING,           "left_running",          VOID) \
+    X(NOT_FOR_DUET,           "not_for_duet",          VOID) \
+    X(SHARED_FILES,           "shared_files",          SERIOUS) \
     /* Predictions */ \
     X(OUTSIDE,                "outside",               SERIOUS) \
     X(ALLOCATOR,              "allocator",             SERIOUS) \
@@ -95,6 +100,7 @@ enum warning_level warning_level(enum warning_code code);
 enum warning_code warning_named(const char *name);
 
 GPtrArray *warnings_create(void);
+bool warnings_have_level(const GPtrArray *warnings, enum warning_level level);
 
 /* Adds a warning, unless the same one is there already. The message is whole sentences. */
 void warnings_add(GPtrArray *warnings, enum warning_code code, const char *format, ...)

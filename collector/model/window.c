@@ -89,8 +89,11 @@ static void narrow_site(struct site *site, const struct share *share,
     double before = site->seconds;
     if (is_eventless(site)) {
         site->seconds *= of_thread->eventless_scale;
-    } else if (site->state == STATE_ALLOCATOR && site->calls > 0) {
-        site->calls *= of_thread->allocator_scale;
+    } else if (site->state == STATE_ALLOCATOR && (site->calls > 0 || site->bytes > 0)) {
+        double scale = site->byte_samples > 0 ? fmin(share->count / site->calls, 1)
+                                              : of_thread->allocator_scale;
+        for (enum value value = 0; value < VALUE_COUNT; value++)
+            site->values[value] *= scale;
         site->calls_estimated = true;
     } else {
         site->seconds =
@@ -112,9 +115,25 @@ static void drop_empty_sites(struct run *run, GHashTable *shares)
                      sizeof(struct share));
     for (unsigned i = run->sites->len; i-- > 0;) {
         const struct site *site = run->sites->pdata[i];
-        if (site->seconds <= 0 && !(site->calls > 0) && !g_hash_table_contains(shares, site))
+        if (site->seconds <= 0 && !(site->calls > 0) && !(site->bytes > 0) &&
+            !g_hash_table_contains(shares, site))
             g_ptr_array_remove_index_fast(run->sites, i);
     }
+}
+
+static void narrow_counters(struct run *run)
+{
+    struct counters *counters = &run->counters;
+    counters_forget_sums(counters);
+    counters->cpu = run->imported ? NAN : 0;
+    FOR_EACH (struct thread, thread, run->threads)
+        counters->cpu += thread->on_cpu;
+    counters->allocated_bytes = counters->allocations = run->has_bytes_by_site ? 0 : NAN;
+    FOR_EACH (struct site, site, run->sites) {
+        counters->allocated_bytes += site->bytes;
+        counters->allocations += site->allocations;
+    }
+    run->is_window = true;
 }
 
 void run_keep_window(struct run *run, double from, double to)
@@ -140,6 +159,7 @@ void run_keep_window(struct run *run, double from, double to)
         narrow_site(site, g_hash_table_lookup(shares, site) ?: &nothing,
                     g_hash_table_lookup(threads, site->thread));
     drop_empty_sites(run, shares);
+    narrow_counters(run);
 
     run->started += from;
     run->elapsed = to - from;

@@ -11,7 +11,7 @@
 enum {
     CONNECT_SECONDS = 10,
     REQUEST_SECONDS = 30,
-    REPLY_BYTES_KEPT = 200,
+    REPLY_BYTES_KEPT = 64 << 10, /* a reason may come after a long list of labels */
 };
 
 #define FOR_EACH_CURL_FUNCTION(X)                                                                  \

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/name.h"
+#include "base/text.h"
 #include "pprof/encoder.h"
 
 #include <math.h>
@@ -29,6 +30,7 @@ enum {
 
     /* 422 is the answer to a bad profile and to a fault in the back end alike. */
     MOST_RETRIES_IF_UNPROCESSABLE = 2,
+    REASON_COLUMNS = 300,
 };
 
 /* A message never repeats a URL that may hold a password. */
@@ -82,13 +84,22 @@ void ingest_client_deinit(struct ingest_client *client)
     g_free(client->url);
 }
 
+/* The server's own limits come as 422, with the setting's name. 413 is mostly a proxy's. */
+static bool is_too_large(struct http_reply reply)
+{
+    return reply.status == HTTP_TOO_LARGE ||
+           (reply.status == HTTP_UNPROCESSABLE &&
+            (strstr(reply.text, "max_profile_size_byte") ||
+             strstr(reply.text, "max_profile_stacktrace_samples")));
+}
+
 static enum ingest_result result_of(struct http_reply reply)
 {
     if (!reply.status)
         return reply.is_permanent ? INGEST_DENIED : INGEST_UNAVAILABLE;
     if (reply.status >= HTTP_OK && reply.status < HTTP_FIRST_REDIRECTION)
         return INGEST_ACCEPTED;
-    if (reply.status == HTTP_TOO_LARGE)
+    if (is_too_large(reply))
         return INGEST_TOO_LARGE;
     if (reply.status == HTTP_BAD_REQUEST || reply.status == HTTP_UNPROCESSABLE)
         return INGEST_REFUSED;
@@ -99,7 +110,7 @@ static enum ingest_result result_of(struct http_reply reply)
 
 static unsigned retries_after(const struct ingest_client *client, struct http_reply reply)
 {
-    if (reply.status == HTTP_UNPROCESSABLE)
+    if (reply.status == HTTP_UNPROCESSABLE && !is_too_large(reply))
         return MIN(client->retries, MOST_RETRIES_IF_UNPROCESSABLE);
     return result_of(reply) == INGEST_UNAVAILABLE ? client->retries : 0;
 }
@@ -113,8 +124,8 @@ static const char *reason_for(struct http_reply reply)
         advice = "; check " USER_VARIABLE ", " PASSWORD_VARIABLE " and " TENANT_VARIABLE;
     else if (result_of(reply) == INGEST_DENIED)
         advice = "; check the URL";
-    return name_printf("HTTP %ld%s%s%s%s", reply.status, *reply.text ? " (" : "", reply.text,
-                       *reply.text ? ")" : "", advice);
+    return name_printf("HTTP %ld%s%s%s%s", reply.status, *reply.text ? " (" : "",
+                       text_cut(reply.text, REASON_COLUMNS), *reply.text ? ")" : "", advice);
 }
 
 /* With jitter, so that a fleet does not come back all at once. */

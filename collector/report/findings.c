@@ -19,11 +19,10 @@ enum {
 };
 
 /* "thread time per run, seen once" */
-static const char *basis_words(const struct comparison *comparison)
+static const char *basis_words(const struct aggregate *aggregate, const struct findings *findings)
 {
-    const struct findings *findings = &comparison->findings;
-    return name_printf("%s %s%s", weight_noun(comparison->sides[SIDE_A].profile),
-                       basis_phrase(comparison->basis),
+    return name_printf("%s %s%s", weight_noun(aggregate->profiles[SIDE_A]),
+                       basis_phrase(aggregate->basis),
                        !findings->tested     ? ", untested"
                        : findings->seen_once ? ", seen once"
                                              : "");
@@ -85,7 +84,7 @@ void add_main_findings(struct section *section, const struct comparison *compari
     const char *rest =
         left_out ? name_printf("; %s below", format_counted(left_out, "smaller change")) : "";
     block_append(section_add_block(section, BLOCK_NOTE), STYLE_FAINT,
-                 name_printf("(%s%s%s)", basis_words(comparison),
+                 name_printf("(%s%s%s)", basis_words(comparison->aggregate, &comparison->findings),
                              has_offset ? "; some code is stripped" : "", rest));
 }
 
@@ -97,8 +96,10 @@ static bool leads_with_allocator(const GPtrArray *findings)
 void add_allocator_change(struct section *section, const struct comparison *comparison)
 {
     bool grew = leads_with_allocator(comparison->findings.grew);
-    double a = comparison->sides[SIDE_A].allocations, b = comparison->sides[SIDE_B].allocations;
-    if (!(grew || leads_with_allocator(comparison->findings.shrank)) || isnan(a + b))
+    double a = comparison->counters.sides[SIDE_A].allocations,
+           b = comparison->counters.sides[SIDE_B].allocations;
+    if (!(grew || leads_with_allocator(comparison->findings.shrank)) || isnan(a + b) ||
+        !profile_is_in_seconds(comparison->sides[SIDE_A].profile))
         return;
     const char *contention = words_allocator_lock(comparison->allocator[grew ? SIDE_B : SIDE_A]);
     const char *basis = comparison->basis == BASIS_PER_RUN
@@ -146,18 +147,20 @@ static void add_finding(struct block *table, const struct finding *finding, cons
 }
 
 static void changes_section(GPtrArray *document, const char *id, const char *title,
-                            const GPtrArray *findings, const struct comparison *comparison)
+                            const GPtrArray *findings, const struct aggregate *aggregate,
+                            const struct findings *all)
 {
     if (!findings->len)
         return;
-    bool tested = comparison->findings.tested;
-    struct section *section = document_add_section(document, id, title, basis_words(comparison));
+    bool tested = all->tested;
+    struct section *section =
+        document_add_section(document, id, title, basis_words(aggregate, all));
     section->is_essential = true;
     struct block *table = section_add_table(section, "snrrr");
     table_add_heading(table, "state", "where", "change", tested ? "interval" : NULL,
                       tested ? "samples" : NULL);
     for (unsigned i = 0; i < MIN(findings->len, MOST_FINDINGS); i++)
-        add_finding(table, findings->pdata[i], comparison->unit);
+        add_finding(table, findings->pdata[i], aggregate->profiles[SIDE_A]->unit);
     if (findings->len > MOST_FINDINGS)
         section_add(section, BLOCK_NOTE, "And %u more, which --json lists.",
                     findings->len - MOST_FINDINGS);
@@ -194,10 +197,20 @@ static void moves_section(GPtrArray *document, const GPtrArray *moves, const cha
 void findings_sections(GPtrArray *document, const struct comparison *comparison)
 {
     const struct findings *findings = &comparison->findings;
-    changes_section(document, "shrank", "What shrank", findings->shrank, comparison);
-    changes_section(document, "grew", "What grew", findings->grew, comparison);
+    changes_section(document, "shrank", "What shrank", findings->shrank, comparison->aggregate,
+                    findings);
+    changes_section(document, "grew", "What grew", findings->grew, comparison->aggregate, findings);
     if (findings->slack->len)
         slack_section(document, findings->slack);
     if (comparison->moves->len)
         moves_section(document, comparison->moves, comparison->unit);
+
+    const struct aggregate *by_bytes = comparison->counters.by_bytes;
+    const struct findings *allocations = &comparison->counters.allocations;
+    if (!by_bytes || aggregate_column(comparison->aggregate, SIDE_A) == VALUE_BYTES)
+        return;
+    changes_section(document, "allocates_less", "What allocates less", allocations->shrank,
+                    by_bytes, allocations);
+    changes_section(document, "allocates_more", "What allocates more", allocations->grew, by_bytes,
+                    allocations);
 }

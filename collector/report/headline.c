@@ -168,13 +168,26 @@ static const char *findings_words(const struct comparison *comparison, bool as_c
                                : saving_words(comparison, less, more));
 }
 
+/* How small a change would have been found, or NULL. */
+static const char *reach_words(const struct comparison *comparison)
+{
+    const struct findings *findings = &comparison->findings;
+    double whole = comparison->aggregate->working[SIDE_A];
+    if (!(findings->reach < whole))
+        return findings->tested && findings->seen_once
+                   ? "With one run a side, only large changes can be seen."
+                   : NULL;
+    return name_printf(
+        "%s change of %s in one function, or %s of the work, would probably have been found.",
+        findings->seen_once ? "With one run a side, only a" : "A",
+        format_amount(findings->reach, comparison->unit), format_share(findings->reach / whole));
+}
+
 static const char *suspect_words(const struct comparison *comparison)
 {
     enum state state = comparison->explanation.suspect;
     if (state == STATE_COUNT)
-        return comparison->findings.tested && comparison->findings.seen_once
-                   ? "With one run a side, only large changes can be seen."
-                   : NULL;
+        return reach_words(comparison);
     return name_printf("The largest difference is in %s, %s → %s; more runs would show whether it "
                        "is real, and where.",
                        state_info(state)->noun,
@@ -199,6 +212,8 @@ struct headline headline_of(const struct comparison *comparison)
 {
     const struct findings *findings = &comparison->findings;
     const struct work_done *done = &comparison->work_done;
+    if (comparison->is_void)
+        return (struct headline){"These runs cannot show what changed.", NULL};
     if (!comparison->aggregate->entries->len)
         return (struct headline){"Nothing was recorded that could explain it.", NULL};
     switch (comparison->explanation.kind) {

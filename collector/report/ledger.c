@@ -35,12 +35,6 @@ static void add_row(struct block *table, const char *name, double a, double b, d
         table_add_row(table, name, format_duration(a), format_share(a / whole), NULL, meaning);
 }
 
-static const char *allocations(const struct overview *overview)
-{
-    return name_printf("%s (%s)", format_count(overview->allocations),
-                       format_bytes(overview->allocated_bytes));
-}
-
 static void add_comparison_notes(struct section *section, const struct comparison *comparison)
 {
     const double *agent = comparison->agent_time;
@@ -79,11 +73,6 @@ void ledger_section(GPtrArray *document, const struct overview *a, const struct 
     FOR_EACH_STATE (state)
         add_row(table, state_name(state), a->ledger[state], last->ledger[state], whole,
                 state_info(state)->meaning);
-
-    if (a->allocations > 0 || last->allocations > 0)
-        section_add(section, BLOCK_NOTE, "Allocations %s, counted exactly: %s%s%s.",
-                    basis_phrase(a->basis), allocations(a), b ? " → " : "",
-                    b ? allocations(b) : "");
     if (comparison)
         add_comparison_notes(section, comparison);
 }

@@ -55,18 +55,22 @@ static void add_outcome(struct section *section, const struct comparison *compar
     bool is_length = outcome->basis == BASIS_PER_RUN && !profile_is_recording(profile);
     add_sizes(section,
               is_length ? "Length of the profile" : metric_title(outcome->metric, outcome->basis),
-              outcome->mean, metric_unit(outcome->metric), !is_length);
+              outcome->mean, metric_unit(outcome->metric),
+              !is_length && metric_is_time(outcome->metric));
     if (outcome->metric.kind == METRIC_ELAPSED && outcome->basis == BASIS_PER_WORK)
         section_add(section, BLOCK_PARAGRAPH, "Rate: %s → %s units a second.",
                     format_count(1 / outcome->mean[SIDE_A]),
                     format_count(1 / outcome->mean[SIDE_B]));
 }
 
-static const char *runs_words(const struct outcome *outcome)
+static const char *runs_words(const struct comparison *comparison)
 {
+    const struct outcome *outcome = &comparison->outcome;
     unsigned a = outcome->values[SIDE_A]->len, b = outcome->values[SIDE_B]->len;
     if (outcome->paired)
-        return format_counted(a, "interleaved pair");
+        return format_counted(a, comparison->experiment && comparison->experiment->is_duet
+                                     ? "duet"
+                                     : "interleaved pair");
     return a == b ? name_printf("%u runs a side", a) : name_printf("%u and %u runs", a, b);
 }
 
@@ -77,6 +81,10 @@ static const char *way_to_settle(const struct comparison *comparison)
         return "";
     if (!outcome->runs_needed)
         return " A against itself differed as much.";
+    if (comparison->suits_duet)
+        return name_printf(" %s %s pairs would settle it, or far fewer with --duet.",
+                           outcome->runs_needed < OUTCOME_MOST_RUNS_NEEDED ? "About" : "Over",
+                           format_count(outcome->runs_needed));
     if (outcome->runs_needed >= OUTCOME_MOST_RUNS_NEEDED)
         return name_printf(" Even %s pairs might not settle it: try a larger --min-effect.",
                            format_count(OUTCOME_MOST_RUNS_NEEDED));
@@ -91,6 +99,8 @@ static const char *evidence(const struct comparison *comparison)
         return outcome->basis == BASIS_PER_SECOND
                    ? "Spans of time have no outcome of their own: give their work with --work A,B."
                    : "These inputs do not say how long the program took.";
+    if (comparison->is_void)
+        return "This figure does not measure the program.";
     if (comparison->work_done.what)
         return "Equal times say nothing if the work was not equal.";
     double factor = exp(fabs(log1p(outcome->change)));
@@ -109,13 +119,14 @@ static const char *evidence(const struct comparison *comparison)
                              : "";
     const char *interval =
         name_printf("%s to %s", format_change(outcome->low), format_change(outcome->high));
-    if (is_vast(outcome->change) && verdict_is_change(outcome->verdict))
+    if (is_vast(outcome->change) && verdict_is_change(outcome->verdict) &&
+        metric_is_time(outcome->metric))
         interval = outcome->change < 0
                        ? name_printf("%s to %s", format_factor(1 / (1 + outcome->high)),
                                      factor_words(outcome->low))
                        : name_printf("%s to %s", format_factor(1 + outcome->low),
                                      factor_words(outcome->high));
-    return name_printf("The 95%% interval is %s, from %s%s.%s", interval, runs_words(outcome),
+    return name_printf("The 95%% interval is %s, from %s%s.%s", interval, runs_words(comparison),
                        within, way_to_settle(comparison));
 }
 

@@ -17,6 +17,7 @@ const char *weight_noun(const struct profile *profile)
 {
     return profile->column == VALUE_SECONDS  ? "thread time"
            : profile->column == VALUE_ON_CPU ? "CPU time"
+           : profile->column == VALUE_BYTES  ? "bytes allocated"
                                              : profile->unit;
 }
 
@@ -62,6 +63,11 @@ static void add_comparison_notes(struct section *section, const struct compariso
     if (!isnan(comparison->outcome.correlation))
         section_add(section, BLOCK_NOTE, "The two runs of a pair have a correlation of %.2f.",
                     comparison->outcome.correlation);
+    if (comparison->experiment && comparison->experiment->is_duet)
+        section_add(
+            section, BLOCK_NOTE,
+            "The sides ran at once on one CPU, so only their CPU time is shown. They shared "
+            "its caches, and a change in cache use may read differently alone.");
     if (!isnan(cost[SIDE_A] + cost[SIDE_B]))
         section_add(section, BLOCK_NOTE,
                     "The outcome is from runs without profiling. Profiled runs took %s (before) "

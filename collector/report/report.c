@@ -42,6 +42,22 @@ static bool cut_back(struct screen *screen)
     return true;
 }
 
+static void add_changes(struct section *section, const struct comparison *comparison,
+                        const struct screen *screen)
+{
+    /* Per run, different work makes findings out of nothing. */
+    if (comparison->explanation.kind != EXPLANATION_DIFFERENT_WORK) {
+        add_main_findings(section, comparison, screen->rows);
+        add_allocator_change(section, comparison);
+        add_counter_changes(section, comparison);
+    }
+    if (screen->moves)
+        add_main_moves(section, comparison->moves);
+    if (screen->tail)
+        add_tail_change(section, comparison);
+    add_limit_change(section, comparison);
+}
+
 static GPtrArray *first_screen(const struct comparison *comparison, const struct screen *screen)
 {
     GPtrArray *document = document_create();
@@ -50,15 +66,8 @@ static GPtrArray *first_screen(const struct comparison *comparison, const struct
     struct section *section = document_add_section(document, "shift", NULL, NULL);
     struct headline headline = headline_of(comparison);
     section_add_labelled(section, BLOCK_HEADLINE, STYLE_STRONG, headline.lead, headline.rest);
-    /* Per run, different work makes findings out of nothing. */
-    if (comparison->explanation.kind != EXPLANATION_DIFFERENT_WORK)
-        add_main_findings(section, comparison, screen->rows);
-    add_allocator_change(section, comparison);
-    if (screen->moves)
-        add_main_moves(section, comparison->moves);
-    if (screen->tail)
-        add_tail_change(section, comparison);
-    add_limit_change(section, comparison);
+    if (!comparison->is_void)
+        add_changes(section, comparison, screen);
 
     section_add_warnings(section, comparison->warnings, 0, screen->warnings);
     unsigned more = count_serious(comparison->warnings) - screen->warnings;
@@ -83,6 +92,8 @@ GPtrArray *report_comparison(const struct comparison *comparison, document_heigh
     section_add_warnings(document_add_section(document, "warnings", NULL, NULL), warnings,
                          screen.warnings, warnings->len);
     findings_sections(document, comparison);
+    counters_section(document, b, &comparison->counters.sides[SIDE_A],
+                     &comparison->counters.sides[SIDE_B]);
     op_changes_section(document, comparison->ops);
     resources_section(document, "How busy each resource is now", b->limit);
     provenance_section(document, a, b, comparison);
@@ -97,6 +108,7 @@ GPtrArray *report_summary(const struct summary *summary)
     latencies_section(document, overview->latencies);
     hotspots_sections(document, summary);
     ledger_section(document, overview, NULL, NULL);
+    counters_section(document, overview, &overview->counters, NULL);
     resources_section(document, "How busy each resource is", overview->limit);
     threads_section(document, overview);
     provenance_section(document, overview, NULL, NULL);

@@ -10,6 +10,8 @@ void outcome_section(GPtrArray *document, const struct comparison *comparison);
 void summary_section(GPtrArray *document, const struct summary *summary);
 void ledger_section(GPtrArray *document, const struct overview *a, const struct overview *b,
                     const struct comparison *comparison);
+void counters_section(GPtrArray *document, const struct overview *overview,
+                      const struct counters *a, const struct counters *b);
 void findings_sections(GPtrArray *document, const struct comparison *comparison);
 void hotspots_sections(GPtrArray *document, const struct summary *summary);
 void latencies_section(GPtrArray *document, const GPtrArray *latencies);
@@ -26,6 +28,7 @@ GPtrArray *op_changes_largest_first(const GPtrArray *changes);
 /* For the first screen. */
 void add_main_findings(struct section *section, const struct comparison *comparison, unsigned rows);
 void add_allocator_change(struct section *section, const struct comparison *comparison);
+void add_counter_changes(struct section *section, const struct comparison *comparison);
 void add_main_moves(struct section *section, const GPtrArray *moves);
 void add_tail_change(struct section *section, const struct comparison *comparison);
 void add_limit(struct section *section, const struct limit_analysis *analysis);

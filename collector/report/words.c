@@ -241,10 +241,10 @@ static const char *call_count(const struct hotspot *hotspot, enum side side)
     return name_printf("~%s", format_count(round(calls / step) * step));
 }
 
-static const char *call_cost(const struct amount *amount)
+static const char *call_cost(const struct hotspot *hotspot, const struct amount *amount)
 {
     return name_printf("%s%s", amount->calls_estimated ? "~" : "",
-                       format_duration(amount->weight / amount->calls));
+                       format_weight(amount->weight / amount->calls, hotspot->unit));
 }
 
 static const char *quoted_for(const struct hotspot *hotspot)
@@ -276,7 +276,7 @@ const char *words_details(const struct hotspot *hotspot)
         g_string_printf(text, "1 %s", call_noun(hotspot, false));
     else if (amount->calls > 0)
         g_string_printf(text, "%s %s of %s each", call_count(hotspot, SIDE_A),
-                        call_noun(hotspot, true), call_cost(amount));
+                        call_noun(hotspot, true), call_cost(hotspot, amount));
     add_circumstances(text, hotspot);
     return name_intern(text->str);
 }
@@ -305,16 +305,20 @@ static const char *change_in_count(const struct finding *finding)
 
 static const char *change_in_cost(const struct hotspot *hotspot)
 {
-    static const char *const words[] = {"faster", "about as long", "slower"};
+    static const char *const times[] = {"faster", "about as long", "slower"};
+    static const char *const sizes[] = {"smaller", "about as large", "larger"};
+    bool is_size = strcmp(hotspot->unit, "bytes") == 0;
+    if (!is_size && strcmp(hotspot->unit, "seconds") != 0)
+        return "";
     const struct amount *a = &hotspot->amount[SIDE_A], *b = &hotspot->amount[SIDE_B];
     const struct amount *heavier = hotspot->change < 0 ? a : b;
     double fewest = fmin(fmax(a->calls, 0), fmax(b->calls, 0)), most = fmax(a->calls, b->calls);
     bool comparable = fewest * hotspot->quoted_units >= CALLS_TO_COMPARE || fewest > most / 2;
     if (!comparable || !(a->weight > 0 && b->weight > 0))
-        return heavier->calls > 0 ? name_printf(", %s each", call_cost(heavier)) : "";
+        return heavier->calls > 0 ? name_printf(", %s each", call_cost(hotspot, heavier)) : "";
     double slower = (b->weight / b->calls) / (a->weight / a->calls);
-    return name_printf(", each %s (%s → %s)", by_ratio(slower, SAME_COST, words), call_cost(a),
-                       call_cost(b));
+    return name_printf(", each %s (%s → %s)", by_ratio(slower, SAME_COST, is_size ? sizes : times),
+                       call_cost(hotspot, a), call_cost(hotspot, b));
 }
 
 const char *words_finding_details(const struct finding *finding)

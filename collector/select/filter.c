@@ -96,7 +96,8 @@ static bool keep_labelled_part(struct profile *profile, struct run *run, struct 
         return false;
     if (dropped) {
         /* These were counted for the run as a whole. */
-        run->work = run->allocations = run->frees = run->allocated_bytes = NAN;
+        run->work = NAN;
+        run->counters = counters_unknown();
         profile->partial = true;
     }
     return true;

@@ -10,7 +10,8 @@ static const struct {
     const char *name;
     double seconds;
 } units[] = {
-    {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}, {"m", 60}, {"h", 3600}, {"d", 86400},
+    {"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"ms", 1e-3}, {"s", 1},
+    {"min", 60},  {"m", 60},    {"h", 3600},  {"d", 86400},
 };
 
 /* Takes the unit at `*text`. NAN if there is none. */
@@ -144,7 +145,7 @@ static void narrow_run(struct profile *profile, struct run *run, struct span spa
         warnings_add(profile->warnings, WARNING_RANGE,
                      "Ops and work are counted for whole runs, so a range shows neither.");
     g_ptr_array_set_size(run->ops, 0);
-    run->work = run->allocations = run->frees = run->allocated_bytes = NAN;
+    run->work = NAN;
     run_keep_window(run, span.from, span.to);
 }
 

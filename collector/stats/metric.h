@@ -7,6 +7,12 @@
 enum metric_kind {
     METRIC_ELAPSED,
     METRIC_LATENCY,
+    METRIC_CPU,
+    METRIC_PEAK_RSS,
+    METRIC_ALLOCATED_BYTES,
+    METRIC_INSTRUCTIONS,
+    METRIC_REPORTED_TIME, /* these two are chosen by --metric-from, and not by name */
+    METRIC_REPORTED,
     METRIC_KIND_COUNT
 };
 
@@ -27,6 +33,17 @@ const char *metric_name(struct metric metric, enum basis basis);
 const char *metric_title(struct metric metric, enum basis basis);
 
 const char *metric_unit(struct metric metric);
+bool metric_is_time(struct metric metric);
+bool metric_is_memory(struct metric metric);
+
+/* The one that it reads, or COUNTER_COUNT. */
+enum counter metric_counter(struct metric metric);
+
+/* Whether doing more work makes it larger. */
+bool metric_adds_up(struct metric metric);
+
+/* Whether there are runs, and all of them have it. */
+bool metric_is_known(struct metric metric, const GPtrArray *runs);
 
 /* NAN if the run lacks it. */
 double metric_of_run(struct metric metric, enum basis basis, const struct run *run);

@@ -15,9 +15,13 @@ static double pairs_to_settle(const struct outcome *pilot)
     return ceil(pilot->values[SIDE_A]->len * pow(margin / (WIDTH_AIMED_AT * room), 2));
 }
 
+unsigned sizing_all_pairs(double affordable)
+{
+    unsigned pairs = (unsigned)fmax(fmin(affordable, SIZING_MOST_PAIRS), SIZING_LEAST_PAIRS);
+    return pairs - pairs % 2; /* so that each side goes first equally often */
+}
+
 unsigned sizing_pairs(const struct outcome *pilot, double affordable)
 {
-    double wanted = fmin(fmax(pairs_to_settle(pilot), SIZING_USUAL_PAIRS), SIZING_MOST_PAIRS);
-    unsigned pairs = (unsigned)fmax(fmin(wanted, affordable), SIZING_LEAST_PAIRS);
-    return pairs - pairs % 2; /* so that each side goes first equally often */
+    return sizing_all_pairs(fmin(fmax(pairs_to_settle(pilot), SIZING_USUAL_PAIRS), affordable));
 }

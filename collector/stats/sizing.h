@@ -15,3 +15,6 @@ enum {
 
 /* `affordable` is how many pairs the time that is left would pay for. */
 unsigned sizing_pairs(const struct outcome *pilot, double affordable);
+
+/* As many as that, within the limits above. */
+unsigned sizing_all_pairs(double affordable);

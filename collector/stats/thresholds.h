@@ -8,6 +8,8 @@
 #define OUTCOME_ALPHA 0.04
 /* Few people act on less, and a shared machine seldom shows it. */
 #define DEFAULT_MIN_EFFECT 0.02
+/* A duet shows far less, and whoever runs one is looking for it. */
+#define DUET_MIN_EFFECT 0.005
 /* With one run a side there is no interval. An outcome that moved this far is worth explaining. */
 #define NOTABLE_CHANGE 0.1
 
@@ -44,6 +46,9 @@
 /* One time slice lost to another program is this long, so a single run's wait must change more. */
 #define LEAST_SECONDS_ONCE 0.01
 
+/* A true change of this many margins passes its test about four times in five. */
+#define MARGINS_TO_BE_FOUND 1.3
+
 /* When other programs take a second of CPU from a thread, those that depend on it wait this long.
  */
 #define KNOCK_ON 1.5
@@ -62,3 +67,14 @@
 #define FLOOR_SAME_COUNT 1.05
 /* Counts of calls in a fixed time follow the machine's speed, so they must differ by this. */
 #define FLOOR_WORK_DONE 1.3
+
+/* Counters. A change reaches the first screen if it is by this factor, and by this much in a run:
+ * past what the agent adds, or what a shared machine does to identical runs. */
+#define LARGE_PROCESSES 1.5, 20
+#define LARGE_PEAK_RSS 1.25, 0x1p24
+#define LARGE_ALLOCATED_BYTES 1.5, 0x1p26
+#define LARGE_MINOR_FAULTS 1.5, 10000
+#define LARGE_MAJOR_FAULTS 2, 100
+#define LARGE_VOLUNTARY_SWITCHES 2, 5000
+#define LARGE_INVOLUNTARY_SWITCHES 3, 10000
+#define LARGE_CYCLES FLOOR_EXPECTED, 1e7

@@ -50,7 +50,7 @@ static void *write_calls(void *seen)
         do
             ring_make_room(&writer);
         while (writer.buffer->count == DUMP_BUFFER_EVENTS);
-        ring_add(&writer, dump_ref_of(site), START_NS + i * CALL_INTERVAL_NS, CALL_NS);
+        ring_add(&writer, dump_ref_of(site), START_NS + i * CALL_INTERVAL_NS, CALL_NS, 1);
     }
     return NULL;
 }

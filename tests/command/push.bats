@@ -35,7 +35,7 @@ stacks() {
     start_pyroscope --most-bytes 4000
     stacks 100
     push stacks
-    requests_hold '.[0].status == 413 and (map(select(.status == 200).total) | add) == 300'
+    requests_hold '.[0].status == 422 and (map(select(.status == 200).total) | add) == 300'
 }
 
 @test "labels past the limit are left out, with a warning" {

@@ -77,12 +77,15 @@ class Server(HTTPServer):
         self.stored: set[tuple[str, str, int]] = set()
 
     def admit(self, record: Record) -> None:
+        subject = f"the profile with labels '{record['name']:-<400}'"
         if record["bytes"] > self.options.most_bytes:
-            raise Refusal(413, "too large")
-        if record["samples"] > MOST_SAMPLES or "-" in record["type"]:
+            raise Refusal(422, f"{subject} is too large (max_profile_size_byte)")
+        if record["samples"] > MOST_SAMPLES:
+            raise Refusal(422, f"{subject} has too many samples (max_profile_stacktrace_samples)")
+        if "-" in record["type"]:
             raise Refusal(422, "invalid profile")
         if not -OLDEST_SECONDS <= record["start"] - time.time() <= NEWEST_SECONDS:
-            raise Refusal(422, "outside the ingestion window")
+            raise Refusal(422, f"{subject} is outside the ingestion window")
         now = time.monotonic()
         refill = (now - self.allowance_at) * BYTES_PER_SECOND
         self.allowance, self.allowance_at = min(self.allowance + refill, BURST_BYTES), now

@@ -3,10 +3,13 @@
 #include "launch/capture.h"
 #include "launch/child.h"
 #include "launch/command_text.h"
+#include "launch/event_counters.h"
 #include "launch/obstacle.h"
 
 #include <elf.h>
+#include <linux/perf_event.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static char *environment[] = {"PATH=/usr/bin:/bin", NULL};
@@ -14,7 +17,7 @@ static char *environment[] = {"PATH=/usr/bin:/bin", NULL};
 static void assert_words(const char *text, const char *input, const char *wanted)
 {
     g_auto(Launchable) command;
-    launchable_init(&command, text, input, environment);
+    launchable_init(&command, text, input, environment, NULL);
     g_autofree char *words = g_strjoinv("|", command.words);
     assert_string_equal(words, wanted);
 }
@@ -41,16 +44,23 @@ TEST(an_input_stays_one_piece_in_any_quoting)
     assert_words("cat {} '<{}>' \"<{}>\"", "it's $a;", "cat|it's $a;|<it's $a;>|<it's $a;>");
 }
 
-static double work_in(const char *pattern_text, const char *output)
+static struct output_figures figures_in(const char *work, const char *metric, const char *output)
 {
-    g_autoptr(GRegex) pattern = work_pattern_compile(pattern_text, NULL);
-    struct work_finder finder;
-    work_finder_init(&finder, pattern);
+    struct output_patterns patterns;
+    assert_true(output_patterns_init(&patterns, work, metric, NULL));
+    struct output_reader reader;
+    output_reader_init(&reader, patterns);
     for (const char *byte = output; *byte; byte++)
-        work_finder_feed(&finder, byte, 1);
-    double work = work_finder_result(&finder);
-    work_finder_deinit(&finder);
-    return work;
+        output_reader_feed(&reader, byte, 1);
+    struct output_figures figures = output_reader_result(&reader);
+    output_reader_deinit(&reader);
+    output_patterns_deinit(&patterns);
+    return figures;
+}
+
+static double work_in(const char *pattern, const char *output)
+{
+    return figures_in(pattern, NULL, output).work;
 }
 
 TEST(the_last_number_found_is_the_work)
@@ -60,17 +70,68 @@ TEST(the_last_number_found_is_the_work)
     assert_true(isnan(work_in("(\\S+) ops", "0 ops\n-3 ops\ninf ops\n1,5 ops\n")));
 }
 
+TEST(a_reported_metric_keeps_its_unit)
+{
+    const char *p99 = "99%\\s+(\\S+)";
+    assert_near(figures_in(NULL, p99, "  99%  812.00us\n").counters.reported_time, 812e-6, 1e-12);
+    assert_near(figures_in(NULL, p99, "  99%  1.25ms\n").counters.reported_time, 1.25e-3, 1e-12);
+    struct counters bare = figures_in(NULL, p99, "99% 1,250\n").counters;
+    assert_near(bare.reported, 1250, 0);
+    assert_true(isnan(bare.reported_time));
+}
+
+TEST(counts_are_scaled_for_the_time_that_they_were_not_counted)
+{
+    assert_near(event_counters_scale(300, 10, 2.5), 1200, 0);
+    assert_true(isnan(event_counters_scale(0, 10, 0)));
+}
+
+static double faults_of(const char *script)
+{
+    /* Software events go through the same calls as the processor's. */
+    static const struct counted_event events[COUNTED_EVENTS] = {
+        {COUNTER_INSTRUCTIONS, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
+        {COUNTER_CYCLES, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK},
+        {COUNTER_CACHE_MISSES, PERF_TYPE_SOFTWARE, ~0U},
+    };
+    char *words[] = {"sh", "-c", (char *)script, NULL};
+    struct child_spec spec = {.program = CHILD_SHELL,
+                              .words = words,
+                              .environment = environment,
+                              .output = -1,
+                              .errors = -1};
+    struct event_counters counters;
+    pid_t child = event_counters_start_child(&counters, events, &spec, NULL);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    struct counters counts = event_counters_read(&counters);
+    event_counters_close(&counters);
+    assert_true(counts.cycles > 0);
+    assert_true(isnan(counts.cache_misses));
+    return counts.instructions;
+}
+
+TEST(events_are_counted_in_a_program_and_its_descendants)
+{
+    if (event_counters_refusal(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS))
+        skip();
+    double alone = faults_of(":");
+    assert_true(alone > 10);
+    assert_true(faults_of("for i in 1 2 3 4 5 6 7 8 9 10; do sh -c :; done") > 8 * alone);
+}
+
 TEST(long_output_is_searched_whole_but_shown_from_its_end)
 {
-    g_autoptr(GRegex) pattern = work_pattern_compile("^(\\d+) rows", NULL);
+    struct output_patterns patterns;
+    assert_true(output_patterns_init(&patterns, "^(\\d+) rows", NULL, NULL));
     struct capture capture;
-    assert_true(capture_init(&capture, pattern, NULL));
+    assert_true(capture_init(&capture, patterns, NULL));
     dprintf(capture.file, "7 rows\n%*s\nthe end\n", 40 << 20, "");
     capture_trim(&capture);
-    assert_near(capture_work(&capture), 7, 0);
+    assert_near(capture_figures(&capture).work, 7, 0);
     g_autofree char *shown = capture_describe(&capture);
     assert_true(g_str_has_prefix(shown, "Its output ended:") && g_str_has_suffix(shown, "the end"));
     capture_deinit(&capture);
+    output_patterns_deinit(&patterns);
 }
 
 static struct obstacle obstacle_of(const void *bytes, size_t size)
@@ -117,6 +178,9 @@ int main(void)
         cmocka_unit_test(anything_else_goes_to_the_shell),
         cmocka_unit_test(an_input_stays_one_piece_in_any_quoting),
         cmocka_unit_test(the_last_number_found_is_the_work),
+        cmocka_unit_test(a_reported_metric_keeps_its_unit),
+        cmocka_unit_test(counts_are_scaled_for_the_time_that_they_were_not_counted),
+        cmocka_unit_test(events_are_counted_in_a_program_and_its_descendants),
         cmocka_unit_test(long_output_is_searched_whole_but_shown_from_its_end),
         cmocka_unit_test(a_32_bit_program_is_not_preloaded),
         cmocka_unit_test(ordinary_programs_and_scripts_have_no_obstacle),

@@ -5,6 +5,7 @@
 #include "base/name.h"
 #include "input/dump/gaps.h"
 #include "input/dump/image.h"
+#include "input/dump/process_edges.h"
 #include "input/dump/provenance.h"
 #include "input/launch_notes.h"
 #include "model/warning.h"
@@ -21,15 +22,36 @@ struct assembly {
     uint64_t origin_ns;
     GPtrArray *readings, *warnings;
     GArray *endings;
+    struct process_edges edges;
+    bool with_events;
     double most_cpu; /* of any one process image so far */
     const struct process *busiest_process;
     struct module *busiest_executable;
 };
 
+/* Agents that sample no bytes are older, and wrote no check. A live run may be about to. */
+static uint64_t checked_edge(const struct listed_run *listed, uint64_t ns, uint64_t check,
+                             GPtrArray *warnings)
+{
+    const struct listed_dump *first = listed_run_first(listed);
+    if (check
+            ? ns == ~check
+            : !ns || !(first->header.flags & DUMP_SAMPLES_BYTES) || dump_file_is_live(first->path))
+        return ns;
+    warnings_add(warnings, WARNING_DAMAGED,
+                 "%s/%016" PRIx64 RUN_FILE_SUFFIX " is damaged, so the run's region may be lost.",
+                 listed->directory, listed->id);
+    return 0;
+}
+
 /* The dumps have copies of the region's times, for when they are read apart from this file. */
-static struct run_file read_shared(const struct listed_run *listed)
+static struct run_file read_shared(const struct listed_run *listed, GPtrArray *warnings)
 {
     struct run_file shared = run_file_read(listed->directory, listed->id);
+    shared.region_begin_ns =
+        checked_edge(listed, shared.region_begin_ns, shared.region_begin_check, warnings);
+    shared.region_end_ns =
+        checked_edge(listed, shared.region_end_ns, shared.region_end_check, warnings);
     FOR_EACH (struct listed_dump, dump, listed->dumps) {
         shared.region_begin_ns = shared.region_begin_ns ?: dump->header.region_begin_ns;
         shared.region_end_ns = shared.region_end_ns ?: dump->header.region_end_ns;
@@ -54,7 +76,10 @@ static void read_notes(struct assembly *assembly)
         }
         return;
     }
-    *notes = (struct launch_notes){.work = NAN};
+    *notes =
+        (struct launch_notes){.work = NAN,
+                              .counters = counters_unknown(),
+                              .why_no_hardware_counters = "only shiftprof record and ab read them"};
     if (problem)
         warnings_add(assembly->warnings, WARNING_DAMAGED, "%s", problem->message);
 }
@@ -85,7 +110,7 @@ static uint64_t last_seen_by_launcher(const struct assembly *assembly, uint32_t 
 }
 
 static void add_dump(struct assembly *assembly, const struct dump_file *file,
-                     struct symbolizer *symbolizer, bool with_events)
+                     struct symbolizer *symbolizer)
 {
     struct image image = {
         .file = file,
@@ -93,12 +118,14 @@ static void add_dump(struct assembly *assembly, const struct dump_file *file,
         .origin_ns = assembly->origin_ns,
         .phase = assembly->shared.region_begin_ns ? DUMP_IN_REGION : DUMP_BEFORE_REGION,
         .readings = assembly->readings,
-        .with_events = with_events || has_region(assembly),
+        .with_events = assembly->with_events,
     };
     unsigned first_reading = assembly->readings->len;
     image_add_to_run(&image, symbolizer, last_seen_by_launcher(assembly, file->header.pid),
                      assembly->warnings);
     note_build(assembly, &image, first_reading);
+    if (first_reading < assembly->readings->len)
+        process_edges_note(&assembly->edges, &image, assembly->readings->pdata[first_reading]);
     assembly->run->elapsed = MAX(assembly->run->elapsed, image_moment(&image, image.end_ns));
 
     struct ending ending = {image.process, file->header,
@@ -136,7 +163,6 @@ static void keep_region(struct assembly *assembly)
         run->work *= (to - run->events_from) / (to - from);
         from = run->events_from;
     }
-    run->allocations = run->frees = run->allocated_bytes = NAN;
     run_keep_window(run, from, to);
     run_set_fact(
         run, "region",
@@ -157,23 +183,36 @@ static void set_build_facts(const struct assembly *assembly)
         run_set_fact(run, "compiler", compiler);
 }
 
-static void finish(struct assembly *assembly)
+/* The launcher's include processes that were not recorded. It counts a server's over the load, but
+ * knows nothing of a region that the program marks itself. */
+static void add_launchers_counters(struct assembly *assembly)
 {
     struct run *run = assembly->run;
-    GPtrArray *warnings = assembly->warnings;
-    set_build_facts(assembly);
-    ledger_close(run, assembly->readings, warnings);
-    if (!isnan(assembly->notes.work) || run->work == 0)
-        run->work = assembly->notes.work;
-    if (!(run->wrapped_states & 1U << STATE_ALLOCATOR))
-        run->allocations = run->frees = run->allocated_bytes = NAN;
-    if (has_region(assembly))
-        keep_region(assembly);
+    struct counters counters = assembly->notes.counters;
+    run->is_server = assembly->notes.is_server;
+    run->why_no_hardware_counters = assembly->notes.why_no_hardware_counters;
+    if (run->is_window && !assembly->notes.is_server) {
+        counters_forget_sums(&counters);
+        run->why_no_hardware_counters = "the run marks a region, and they cover whole processes";
+    }
+    counters_overlay(&run->counters, &counters);
+}
 
+static double count_pids(const struct run *run)
+{
+    g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct process, process, run->processes)
+        g_hash_table_add(pids, GINT_TO_POINTER(process->pid));
+    return g_hash_table_size(pids);
+}
+
+/* Returns whether, as far as can be told, every process was recorded to its end. */
+static bool check_processes(const struct assembly *assembly)
+{
+    GPtrArray *warnings = assembly->warnings;
     gaps_warn_of_unfinished(assembly->endings, warnings);
-    gaps_warn_of_lost_detail(run, warnings);
     if (assembly->listed->is_partial)
-        return;
+        return false;
     if (assembly->shared.processes_dropped)
         warnings_add(warnings, WARNING_UNRECORDED,
                      "%s of the run's processes could not write a dump: SHIFTPROF_RUN_SIZE was "
@@ -184,41 +223,78 @@ static void finish(struct assembly *assembly)
                      "%s of the run's processes ran under valgrind, ThreadSanitizer or "
                      "MemorySanitizer, which cannot share a process with the agent.",
                      format_count((double)assembly->shared.processes_instrumented));
-    else if (assembly->endings->len == run->processes->len)
-        gaps_warn_of_unrecorded(assembly->endings, warnings);
+    else if (assembly->endings->len == assembly->run->processes->len)
+        return !gaps_warn_of_unrecorded(assembly->endings, warnings) && assembly->run->complete;
+    return false;
+}
+
+static void finish(struct assembly *assembly)
+{
+    struct run *run = assembly->run;
+    set_build_facts(assembly);
+    ledger_close(run, assembly->readings, assembly->warnings);
+    process_edges_add_starts(&assembly->edges, run, assembly->with_events);
+    if (check_processes(assembly))
+        process_edges_add_exits(&assembly->edges, run, assembly->notes.counters.cpu,
+                                assembly->with_events);
+    if (!isnan(assembly->notes.work) || run->work == 0)
+        run->work = assembly->notes.work;
+    if (!(run->wrapped_states & 1U << STATE_ALLOCATOR))
+        run->counters.allocations = run->counters.allocated_bytes = NAN;
+    run->counters.processes = count_pids(run);
+    if (has_region(assembly))
+        keep_region(assembly);
+    if (!assembly->listed->is_partial)
+        add_launchers_counters(assembly);
+    gaps_warn_of_lost_detail(run, assembly->warnings);
+}
+
+static void begin(struct assembly *assembly, const struct dump_file *first)
+{
+    struct run *run = assembly->run;
+    uint64_t lead_ns = process_edges_lead_ns(first);
+    assembly->origin_ns = first->header.start_ns - lead_ns;
+    run->id = name_printf("%016" PRIx64, assembly->listed->id);
+    run->started = image_seconds(first->header.start_unix_ns) - image_seconds(lead_ns);
+    run->wrapped_states = first->header.wrapped_states;
+    run->has_bytes_by_site = run->wrapped_states & 1U << STATE_ALLOCATOR;
+    run->elapsed = run->work = 0;
+    run->counters.cpu = run->counters.allocations = run->counters.allocated_bytes = 0;
+    provenance_set_facts(run, first);
+    read_notes(assembly);
+}
+
+static bool add_dumps(struct assembly *assembly, struct symbolizer *symbolizer, GError **error)
+{
+    FOR_EACH (struct listed_dump, dump, assembly->listed->dumps) {
+        g_autoptr(DumpFile) file = dump_file_load(dump->path, error);
+        if (!file)
+            return false;
+        if (dump == listed_run_first(assembly->listed))
+            begin(assembly, file);
+        add_dump(assembly, file, symbolizer);
+    }
+    return true;
 }
 
 struct run *assembly_read_run(const struct listed_run *listed, struct symbolizer *symbolizer,
                               bool with_events, GPtrArray *warnings, GError **error)
 {
-    const struct dump_header *first = &listed_run_first(listed)->header;
     g_autoptr(Run) run = run_create();
-    run->id = name_printf("%016" PRIx64, listed->id);
-    run->started = image_seconds(first->start_unix_ns);
-    run->wrapped_states = first->wrapped_states;
-    run->elapsed = run->work = run->allocations = run->frees = run->allocated_bytes = 0;
-
     g_autoptr(GPtrArray) readings = g_ptr_array_new_with_free_func(thread_reading_destroy);
     g_autoptr(GArray) endings = g_array_new(false, false, sizeof(struct ending));
     struct assembly assembly = {.listed = listed,
                                 .run = run,
-                                .shared = read_shared(listed),
-                                .origin_ns = first->start_ns,
+                                .shared = read_shared(listed, warnings),
                                 .readings = readings,
                                 .warnings = warnings,
                                 .endings = endings};
-    G_GNUC_UNUSED g_autoptr(GHashTable) survivors = NULL; /* only to free them */
-    FOR_EACH (struct listed_dump, dump, listed->dumps) {
-        g_autoptr(DumpFile) file = dump_file_load(dump->path, error);
-        if (!file)
-            return NULL;
-        if (dump == listed_run_first(listed)) {
-            provenance_set_facts(run, file);
-            read_notes(&assembly);
-            survivors = assembly.notes.survivors;
-        }
-        add_dump(&assembly, file, symbolizer, with_events);
-    }
-    finish(&assembly);
-    return g_steal_pointer(&run);
+    assembly.with_events = with_events || has_region(&assembly);
+    process_edges_init(&assembly.edges);
+    bool is_whole = add_dumps(&assembly, symbolizer, error);
+    if (is_whole)
+        finish(&assembly);
+    process_edges_deinit(&assembly.edges);
+    g_clear_pointer(&assembly.notes.survivors, g_hash_table_unref);
+    return is_whole ? g_steal_pointer(&run) : NULL;
 }

@@ -14,6 +14,7 @@ enum {
 };
 
 struct search {
+    uint64_t run_id;
     GPtrArray *runs;
     GPtrArray *warnings;
     GError *first_problem;
@@ -79,7 +80,7 @@ GPtrArray *catalogue_dump_paths(const char *directory, uint64_t run_id)
 static void search_directory(struct search *search, const char *path, unsigned depth)
 {
     g_autoptr(GHashTable) runs_by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GPtrArray) dumps = catalogue_dump_paths(path, ALL_RUNS);
+    g_autoptr(GPtrArray) dumps = catalogue_dump_paths(path, search->run_id);
     FOR_EACH (char, dump, dumps)
         add_dump(search, runs_by_id, dump);
     if (dumps->len || depth == DEEPEST_SEARCH)
@@ -103,10 +104,10 @@ static int compare_runs(const void *left, const void *right)
     return COMPARE(a->header.start_unix_ns, b->header.start_unix_ns) ?: strcmp(a->path, b->path);
 }
 
-GPtrArray *catalogue_list(const char *path, GPtrArray *warnings, GError **error)
+GPtrArray *catalogue_list(const char *path, uint64_t run_id, GPtrArray *warnings, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(listed_run_destroy);
-    struct search search = {.runs = runs, .warnings = warnings};
+    struct search search = {.run_id = run_id, .runs = runs, .warnings = warnings};
     bool is_directory = g_file_test(path, G_FILE_TEST_IS_DIR);
     if (is_directory && access(path, R_OK | X_OK) != 0) {
         fail(error, "cannot read %s: %s. Recordings are private to whoever made them.", path,

@@ -15,9 +15,10 @@ struct listed_run {
     bool is_partial;  /* only one dump was asked for */
 };
 
-/* The runs, oldest first; never empty. A directory with no dumps of its own stands for those
- * below it. A dump that cannot be read is a warning, unless it is newer or there is no other. */
-GPtrArray *catalogue_list(const char *path, GPtrArray *warnings, GError **error);
+/* One run or ALL_RUNS, oldest first; never empty. A directory with no dumps of its own stands for
+ * those below it. A dump that cannot be read is a warning, unless it is newer or there is no other.
+ */
+GPtrArray *catalogue_list(const char *path, uint64_t run_id, GPtrArray *warnings, GError **error);
 
 /* A new array of the paths of a directory's own dumps: those of one run, or of ALL_RUNS. */
 GPtrArray *catalogue_dump_paths(const char *directory, uint64_t run_id);

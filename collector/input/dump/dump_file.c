@@ -7,6 +7,8 @@
 #include "base/name.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -173,6 +175,15 @@ static bool is_mapped_by_a_process(const char *path)
     return false;
 }
 
+/* Only in the process's own pid namespace, and only if no process has its id any more. */
+static bool is_surely_unmapped(const char *path, const struct dump_header *header)
+{
+    struct stat status;
+    return stat("/proc/self/ns/pid", &status) == 0 &&
+           (uint32_t)status.st_ino == header->pid_namespace && kill((pid_t)header->pid, 0) != 0 &&
+           errno == ESRCH && !is_mapped_by_a_process(path);
+}
+
 /* The agent holds a lock on the file for as long as it has it mapped, where it can. */
 bool dump_file_is_live(const char *path)
 {
@@ -183,6 +194,22 @@ bool dump_file_is_live(const char *path)
     return header.flags & DUMP_NOT_LOCKED
                ? is_mapped_by_a_process(path)
                : flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+void dump_file_cut_if_dead(const char *path)
+{
+    struct dump_header header;
+    AUTO_CLOSE int fd = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    /* Cutting a live dump would kill its process, so only the lock is trusted: held here, it shows
+     * that nobody has the dump mapped. */
+    if (fd < 0 || flock(fd, LOCK_SH | LOCK_NB) != 0 ||
+        read_header(fd, path, &header, NULL) != DUMP_FAULT_NONE || header.status != DUMP_RUNNING ||
+        (header.flags & DUMP_NOT_LOCKED && !is_surely_unmapped(path, &header)) ||
+        fstat(fd, &status) != 0 || status.st_size <= (off_t)header.top * DUMP_WORD)
+        return;
+    if (ftruncate(fd, (off_t)header.top * DUMP_WORD) == 0)
+        futimens(fd, (struct timespec[]){status.st_atim, status.st_mtim});
 }
 
 struct dump_file *dump_file_load(const char *path, GError **error)

@@ -34,6 +34,9 @@ enum dump_fault dump_file_read_header(const char *path, struct dump_header *head
 /* Whether its process is running now. */
 bool dump_file_is_live(const char *path);
 
+/* Cuts the file to the size used, if its process died without doing so. */
+void dump_file_cut_if_dead(const char *path);
+
 struct dump_file *dump_file_load(const char *path, GError **error);
 void dump_file_destroy(struct dump_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DumpFile, dump_file_destroy)

@@ -14,7 +14,7 @@ static void warn_of_some(const GArray *endings, bool alive, const char *state, G
     unsigned count = 0;
     FOR_EACH_ITEM (struct ending, ending, endings)
         if (ending->header.status == DUMP_RUNNING && !!ending->process->live_dump == alive &&
-            count++ == 0)
+            (alive || !ending->process->exits_unseen) && count++ == 0)
             first = ending->process->name;
     if (count == 1)
         warnings_add(warnings, WARNING_INCOMPLETE, "%s %s.", first, state);
@@ -32,18 +32,20 @@ void gaps_warn_of_unfinished(const GArray *endings, GPtrArray *warnings)
                  warnings);
 }
 
-void gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings)
+bool gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings)
 {
     const double least_seconds = 0.05, least_share = 0.5;
     const double cost_of_loading = 0.01; /* before the agent starts, in each image */
     g_autoptr(GHashTable) later_pids = g_hash_table_new(NULL, NULL);
     double recorded_cpu = 0, children_cpu = 0;
-    bool all_ended = true;
+    bool all_ended = true, is_any_lost = false;
     const struct ending *first = &g_array_index(endings, struct ending, 0);
     for (unsigned i = endings->len; i-- > 0;) {
         const struct ending *ending = &g_array_index(endings, struct ending, i);
         bool is_last_of_pid = g_hash_table_add(later_pids, GINT_TO_POINTER(ending->header.pid));
-        if (is_last_of_pid && ending->header.status == DUMP_EXECUTED)
+        bool is_lost = is_last_of_pid && ending->header.status == DUMP_EXECUTED;
+        is_any_lost |= is_lost;
+        if (is_lost)
             warnings_add(warnings, WARNING_UNRECORDED, "%s was not recorded: %s.",
                          ending->executed ?: "A program that was executed", usual_causes);
         if (ending->header.pid == first->header.pid)
@@ -53,10 +55,12 @@ void gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings)
         all_ended &= ending->header.status != DUMP_RUNNING;
     }
     double missing = children_cpu - recorded_cpu;
-    if (all_ended && missing > least_seconds && missing > least_share * children_cpu)
+    bool is_missing = all_ended && missing > least_seconds && missing > least_share * children_cpu;
+    if (is_missing)
         warnings_add(warnings, WARNING_UNRECORDED,
                      "About %s of CPU time was in a child process that was not recorded: %s.",
                      format_duration(missing), usual_causes);
+    return is_any_lost || is_missing;
 }
 
 void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings)
@@ -72,10 +76,8 @@ void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings)
         g_strcmp0(run_fact(run, "hz"), "0") != 0)
         warnings_add(warnings, WARNING_UNSAMPLED,
                      "%s of the CPU time has no samples, and is shown as [unsampled]. It ran "
-                     "between the kernel's "
-                     "ticks, as short or timer-driven bursts can, or in threads that were started "
-                     "or blocked "
-                     "signals without libc.",
+                     "between the kernel's ticks, as short or timer-driven bursts can, or in "
+                     "threads that were started or blocked signals without libc.",
                      format_share(unsampled / cpu));
 
     if (run->events_from >= run->elapsed && run->events_from > 0)

@@ -15,7 +15,8 @@ struct ending {
 void gaps_warn_of_unfinished(const GArray *endings, GPtrArray *warnings);
 
 /* Programs that were started, but never loaded the agent. */
-void gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings);
+/* Returns whether there were any. */
+bool gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings);
 
 /* CPU time without samples, and events that the ring has lost. */
 void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings);

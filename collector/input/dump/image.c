@@ -56,8 +56,25 @@ static struct process *add_process(const struct image *image)
         .build_id = image->stacks.executable_build_id,
         .live_dump = image->file->read_at_ns ? image->file->raw_path : NULL,
         .complete = header->status == DUMP_EXITED || header->status == DUMP_EXECUTED,
+        .exits_unseen = image->stacks.executable && module_is_go(image->stacks.executable),
     };
     return run_add_process(image->run, &process);
+}
+
+static void add_counters(struct image *image)
+{
+    const struct dump_header *header = &image->file->header;
+    image->run->has_bytes_by_site &= (header->flags & DUMP_SAMPLES_BYTES) != 0;
+    struct counters counters = counters_unknown();
+    if (header->peak_rss_kib)
+        counters.peak_rss = header->peak_rss_kib * 1024.0;
+    if (header->peak_rss_kib || header->minor_faults) {
+        counters.minor_faults = (double)header->minor_faults;
+        counters.major_faults = (double)header->major_faults;
+        counters.voluntary_switches = (double)header->voluntary_switches;
+        counters.involuntary_switches = (double)header->involuntary_switches;
+    }
+    counters_add(&image->run->counters, &counters);
 }
 
 static void add_events(struct image *image, GPtrArray *warnings)
@@ -86,6 +103,7 @@ void image_add_to_run(struct image *image, struct symbolizer *symbolizer, uint64
     image_add_threads(image);
     image_add_sites(image);
     image_add_ops(image);
+    add_counters(image);
     add_events(image, warnings);
     image_warn(image, warnings);
     dump_stacks_deinit(&image->stacks);

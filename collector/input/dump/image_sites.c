@@ -151,6 +151,8 @@ static struct site *add_calls(struct image *image, const struct dump_calls *reco
         site->samples = site->calls;
         site->on_cpu = image_seconds(record->cpu_ns);
     }
+    site->bytes = (double)record->bytes;
+    site->byte_samples = (double)record->byte_samples;
     add_object_and_peer(image, site, key);
     return site;
 }

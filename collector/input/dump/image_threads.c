@@ -12,15 +12,6 @@ static struct thread_reading *add_reading(struct image *image, const struct thre
     return reading;
 }
 
-static void add_totals(struct image *image, const struct dump_thread *record)
-{
-    struct run *run = image->run;
-    run->work += (double)record->work[image->phase];
-    run->allocations += (double)record->allocations;
-    run->frees += (double)record->frees;
-    run->allocated_bytes += (double)record->allocated_bytes;
-}
-
 static struct thread *add_thread(struct image *image, const struct dump_thread *record)
 {
     uint64_t end_ns = record->ended ? record->seen_ns : image->end_ns;
@@ -39,9 +30,14 @@ static struct thread *add_thread(struct image *image, const struct dump_thread *
     struct thread_reading *reading = add_reading(image, &thread);
     reading->runqueue = image_seconds(record->runqueue_ns);
     reading->slow_allocator = image_seconds(record->slow_allocator_ns);
-    reading->allocator_calls = (double)record->allocations + (double)record->frees;
+    reading->allocations = (double)record->allocations;
+    reading->frees = (double)record->frees;
+    reading->allocated_bytes = (double)record->allocated_bytes;
     image_remember(image, record, reading);
-    add_totals(image, record);
+    image->run->work += (double)record->work[image->phase];
+    image->run->counters.allocations += reading->allocations;
+    image->run->counters.allocated_bytes += reading->allocated_bytes;
+    image->run->counters.cpu += thread.on_cpu;
     return reading->thread;
 }
 
@@ -64,6 +60,7 @@ static void add_unknown_threads(struct image *image, double known_cpu, double kn
         .on_cpu = gap,
     };
     add_reading(image, &unknown);
+    image->run->counters.cpu += gap;
 }
 
 void image_add_threads(struct image *image)

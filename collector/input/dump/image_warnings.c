@@ -23,6 +23,10 @@ static const struct {
      "could not read /proc/self/schedstat, so time spent waiting for a CPU counts as other."},
     {DUMP_NO_TIMER, WARNING_UNSAMPLED,
      "could not get a timer for every thread, so some are not sampled. Raise ulimit -i."},
+    {DUMP_NO_TASK_CLOCK, WARNING_SAMPLE_RATE,
+     "was refused a perf task clock, so it was sampled at the kernel's tick and not at "
+     "SHIFTPROF_HZ. That needs Linux 5.13, no seccomp filter, and kernel.perf_event_paranoid of 2 "
+     "or less."},
     {DUMP_SIGPROF_TAKEN, WARNING_UNSAMPLED, "took over SIGPROF, and was not sampled from then on."},
 };
 

@@ -39,7 +39,7 @@ static const struct dump_frame *frame_at(const struct dump_stacks *stacks, dump_
 
 static const struct stack *push_truncated(const struct stack *caller)
 {
-    return stack_push_name(caller, "[truncated]", true);
+    return stack_push_name(caller, MARKER_TRUNCATED, true);
 }
 
 static const struct stack *push_place(struct dump_stacks *stacks, const struct stack *caller,

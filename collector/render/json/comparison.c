@@ -65,6 +65,31 @@ static json_t *from_findings(const GPtrArray *findings)
     return sites;
 }
 
+static json_t *from_allocations(const GPtrArray *findings)
+{
+    json_t *sites = findings ? from_findings(findings) : json_array(), *site;
+    size_t i;
+    json_array_foreach(sites, i, site)
+    {
+        json_object_set(site, "bytes", json_object_get(site, "value"));
+        json_object_set(site, "allocations", json_object_get(site, "calls"));
+        json_object_del(site, "seconds");
+        json_object_del(json_object_get(site, "a"), "seconds");
+        json_object_del(json_object_get(site, "b"), "seconds");
+    }
+    return sites;
+}
+
+static void put_counters(json_t *diff, const struct counter_changes *changes)
+{
+    const struct counters *a = &changes->sides[SIDE_A], *b = &changes->sides[SIDE_B];
+    json_t *memory = both(json_from_memory(a), json_from_memory(b));
+    json_put(memory, "shrank", from_allocations(changes->allocations.shrank));
+    json_put(memory, "grew", from_allocations(changes->allocations.grew));
+    json_put(diff, "memory", memory);
+    json_put(diff, "counters", both(json_from_counters(a), json_from_counters(b)));
+}
+
 static json_t *from_moves(const GPtrArray *moves)
 {
     json_t *list = json_array();
@@ -111,8 +136,8 @@ static json_t *from_input(const struct overview *overview)
     json_put(input, "elapsed_s", json_from_number(overview->elapsed));
     json_put(input, "work", json_from_count(overview->work));
     json_put(input, "complete", json_boolean(overview->complete));
-    json_put(input, "allocations", json_from_count(overview->allocations));
-    json_put(input, "allocated_bytes", json_from_count(overview->allocated_bytes));
+    json_put(input, "allocations", json_from_count(overview->counters.allocations));
+    json_put(input, "allocated_bytes", json_from_count(overview->counters.allocated_bytes));
     json_put(input, "provenance", json_from_facts(runs->pdata[runs->len - 1]));
     return input;
 }
@@ -134,6 +159,7 @@ json_t *comparison_json(const struct comparison *comparison)
     json_put(diff, "unit", json_from_name(comparison->unit));
     json_put(diff, "verdict", json_string(verdict_name(comparison->outcome.verdict)));
     json_put(diff, "outcome", from_outcome(&comparison->outcome));
+    json_put(diff, "duet", json_boolean(comparison->experiment && comparison->experiment->is_duet));
     json_put(diff, "explanation", from_explanation(comparison));
     json_put(diff, "parallelism",
              both(json_from_number(threads[SIDE_A]), json_from_number(threads[SIDE_B])));
@@ -144,6 +170,7 @@ json_t *comparison_json(const struct comparison *comparison)
     json_put(diff, "tested", json_boolean(findings->tested));
     json_put(diff, "seen_once", json_boolean(findings->seen_once));
     json_put(diff, "sites_tested", json_integer(findings->sites_tested));
+    json_put(diff, "reach", json_from_number(findings->reach));
     json_put(diff, "shrank", from_findings(findings->shrank));
     json_put(diff, "grew", from_findings(findings->grew));
     json_put(diff, "slack", from_findings(findings->slack));
@@ -152,6 +179,7 @@ json_t *comparison_json(const struct comparison *comparison)
     json_put(diff, "moved", from_moves(comparison->moves));
     json_put(diff, "ledger", both(json_from_overview_ledger(a), json_from_overview_ledger(b)));
     json_put(diff, "limit", from_limits(comparison));
+    put_counters(diff, &comparison->counters);
     json_put(diff, "ops", from_ops(comparison->ops));
     json_put(diff, "inputs", both(from_input(a), from_input(b)));
     json_put(diff, "warnings", json_from_warnings(comparison->warnings));

@@ -10,7 +10,8 @@ enum {
 json_t *json_from_amount(const struct amount *amount)
 {
     json_t *object = json_object();
-    json_put(object, "seconds", json_from_number(amount->weight));
+    json_put(object, "seconds", json_from_number(amount->weight)); /* whatever the unit */
+    json_put(object, "value", json_from_number(amount->weight));
     json_put(object, "on_cpu_s", json_from_number(amount->on_cpu));
     json_put(object, "samples", json_from_count(amount->samples));
     json_put(object, "calls", json_from_count(amount->calls));
@@ -118,4 +119,25 @@ json_t *json_from_facts(const struct run *run)
     FOR_EACH (struct fact, fact, run->facts)
         json_put(facts, fact->key, json_from_name(fact->value));
     return facts;
+}
+
+json_t *json_from_counters(const struct counters *counters)
+{
+    json_t *object = json_object();
+    FOR_EACH_COUNTER (counter)
+        json_put(object, counter_key(counter), json_from_count(counters->values[counter]));
+    json_put(object, "instructions_per_cycle",
+             json_from_number(counters->instructions / counters->cycles));
+    return object;
+}
+
+json_t *json_from_memory(const struct counters *counters)
+{
+    static const enum counter wanted[] = {COUNTER_ALLOCATED_BYTES, COUNTER_ALLOCATIONS,
+                                          COUNTER_PEAK_RSS, COUNTER_MINOR_FAULTS,
+                                          COUNTER_MAJOR_FAULTS};
+    json_t *object = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
+        json_put(object, counter_key(wanted[i]), json_from_count(counters->values[wanted[i]]));
+    return object;
 }

@@ -20,3 +20,7 @@ json_t *json_from_overview_ledger(const struct overview *overview);
 
 /* An object of a run's provenance. */
 json_t *json_from_facts(const struct run *run);
+
+/* All of them, and those that concern memory. */
+json_t *json_from_counters(const struct counters *counters);
+json_t *json_from_memory(const struct counters *counters);

@@ -54,8 +54,10 @@ void summary_print_json(const struct summary *summary, FILE *out)
     json_put(report, "work", json_from_count(overview->work));
     json_put(report, "complete", json_boolean(overview->complete));
     json_put(report, "ledger", json_from_overview_ledger(overview));
-    json_put(report, "allocations", json_from_count(overview->allocations));
-    json_put(report, "allocated_bytes", json_from_count(overview->allocated_bytes));
+    json_put(report, "allocations", json_from_count(overview->counters.allocations));
+    json_put(report, "allocated_bytes", json_from_count(overview->counters.allocated_bytes));
+    json_put(report, "memory", json_from_memory(&overview->counters));
+    json_put(report, "counters", json_from_counters(&overview->counters));
     json_put(report, "limit", limit_json(overview->limit));
     json_put(report, "warnings", json_from_warnings(summary->warnings));
     json_put(report, "ops", ops);

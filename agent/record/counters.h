@@ -1,0 +1,10 @@
+/* The process's peak memory, page faults and context switches, kept in the dump's header. */
+#pragma once
+
+#include "base/basics.h"
+
+/* For a new dump. The kernel's counts carry over an exec, and only what follows is this image's. */
+void counters_start(void);
+
+/* `is_final` allows it to open a file. */
+void counters_update(bool is_final);
