@@ -28,11 +28,12 @@ struct run_file {
         processes_instrumented; /* left alone for valgrind, or for Thread- or MemorySanitizer */
     /* So that each process need not ask the kernel: the agent's alone, and 0 until known. */
     uint64_t cpu_quota; /* a hash of a list of cgroups in the high half; their quota in the low */
-    uint32_t clock_source; /* 1 if the kernel trusts the processor's counter, 2 if not */
-    uint32_t unused;
+    uint32_t clock_source;    /* 1 if the kernel trusts the processor's counter, 2 if not */
+    uint32_t processes_check; /* the sum of the two counts of processes above */
     /* Each edge's time with every bit flipped, stored after it; 0 in files from older agents. */
     uint64_t region_begin_check, region_end_check;
-    uint64_t reserved[7];
+    uint64_t own_minor_faults, own_major_faults; /* the agent's: starting, and growing dumps */
+    uint64_t reserved[5];
 };
 
 /* FNV-1a of SHIFTPROF_OUT, which counts as "" when unset. */

@@ -5,6 +5,7 @@
 #include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 uint64_t os_clock(clockid_t clock)
 {
@@ -48,6 +49,13 @@ static int touch(const char *word)
 {
     return (int)OS_CALL(SYS_futex, word, FUTEX_WAKE_OP_PRIVATE, 0, 0, word,
                         FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0));
+}
+
+struct os_faults os_faults(void)
+{
+    struct rusage usage = {0};
+    OS_CALL(SYS_getrusage, RUSAGE_THREAD, &usage);
+    return (struct os_faults){(uint64_t)usage.ru_minflt, (uint64_t)usage.ru_majflt};
 }
 
 int os_reserve_pages(void *start, size_t size)

@@ -36,6 +36,13 @@ void *os_map_private(size_t size);
 /* Maps a file for reading and writing: at `*mapping` with MAP_FIXED, and otherwise sets that. */
 int os_map_file(void **mapping, size_t size, int flags, int fd);
 
+struct os_faults {
+    uint64_t minor, major;
+};
+
+/* The calling thread's page faults so far. */
+struct os_faults os_faults(void);
+
 /* Finds room on disk for mapped pages. To touch one that has none would raise SIGBUS. */
 int os_reserve_pages(void *start, size_t size);
 

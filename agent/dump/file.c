@@ -32,6 +32,7 @@ static struct {
     uint64_t reserved; /* bytes that have their place on disk */
     uint64_t run_size;
     struct run_file *run;
+    struct os_faults claimed;
     bool closed, was_cut;
 } file;
 
@@ -45,6 +46,22 @@ bool dump_run_is_nearly_full(void)
     return LOAD(file.run->bytes_used) > file.run_size / 4 * 3;
 }
 
+void dump_claim_faults(struct os_faults since)
+{
+    struct os_faults now = os_faults();
+    if (now.minor < since.minor || now.major < since.major)
+        return;
+    ADD(file.claimed.minor, now.minor - since.minor);
+    ADD(file.claimed.major, now.major - since.major);
+    ADD(file.run->own_minor_faults, now.minor - since.minor);
+    ADD(file.run->own_major_faults, now.major - since.major);
+}
+
+struct os_faults dump_claimed_faults(void)
+{
+    return (struct os_faults){LOAD(file.claimed.minor), LOAD(file.claimed.major)};
+}
+
 /* Makes the first `bytes` safe to write. */
 static int reserve(uint64_t bytes)
 {
@@ -54,7 +71,9 @@ static int reserve(uint64_t bytes)
         uint64_t more = wanted - reserved;
         bool run_has_room = ADD(file.run->bytes_used, more) + more <= file.run_size;
         uint64_t from = round_down(reserved, OS_LARGEST_PAGE);
+        struct os_faults before = os_faults();
         int error = run_has_room ? os_reserve_pages((char *)dump + from, wanted - from) : -EDQUOT;
+        dump_claim_faults(before);
         if (!error && CAS(file.reserved, &reserved, wanted))
             break;
         ADD(file.run->bytes_used, -more);
@@ -133,6 +152,7 @@ int dump_create(const struct dump_plan *plan, int directory_fd)
     file.run_size = plan->run_size;
     file.run = plan->run;
     file.closed = false;
+    file.claimed = (struct os_faults){0};
     if (file.size < SETTINGS_MIN_SIZE)
         return -EFBIG;
 

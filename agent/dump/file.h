@@ -2,7 +2,7 @@
  * records that never move. Any thread may add one at any time, without waiting. */
 #pragma once
 
-#include "base/basics.h"
+#include "base/os.h"
 
 #include <shiftprof_dump.h>
 #include <shiftprof_run.h>
@@ -21,6 +21,10 @@ int dump_create(const struct dump_plan *plan, int directory_fd);
 
 /* In a forked child: lets go of the parent's dump. */
 void dump_forget(void);
+
+/* Counts the calling thread's faults since then as the agent's own, and not the program's. */
+void dump_claim_faults(struct os_faults since);
+struct os_faults dump_claimed_faults(void);
 
 /* The most that this dump may occupy. */
 uint64_t dump_size(void);

@@ -35,6 +35,13 @@ static struct settings settings;
 static bool is_sandboxed;
 static uint32_t lasting_flags; /* true of forked children too */
 static uint64_t cpu_at_entry_ns, cpu_at_start_ns, children_cpu_at_start_ns;
+static struct os_faults faults_at_entry;
+
+static void note_entry(void)
+{
+    cpu_at_entry_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID);
+    faults_at_entry = os_faults();
+}
 
 static uint64_t children_cpu_ns(void)
 {
@@ -69,7 +76,7 @@ static void begin_recording(uint32_t flags)
     uint64_t magic;
     memcpy(&magic, DUMP_MAGIC, sizeof magic);
     STORE(*(uint64_t *)dump, magic);
-    counters_start();
+    counters_start(faults_at_entry);
     children_cpu_at_start_ns = children_cpu_ns();
     cpu_at_start_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID);
     STORE(process.flags->is_recording, true);
@@ -118,7 +125,7 @@ static void restart_in_child(void)
     if (!can_restart)
         return;
 
-    cpu_at_entry_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID);
+    note_entry();
     uint64_t mask = os_block_signals();
     dump_forget();
     call_names_forget_all();
@@ -227,7 +234,7 @@ static void prepare_hooks(void)
 
 static void start(int argc, char **argv)
 {
-    cpu_at_entry_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID);
+    note_entry();
     next_resolve_all();
     glibc_start();
     if (getauxval(AT_SECURE)) {

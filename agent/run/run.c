@@ -173,6 +173,7 @@ static void note_dropped_process(int error)
         return;
     uint32_t none = 0;
     ADD(run.file->processes_dropped, 1);
+    ADD(run.file->processes_check, 1);
     run.may_print &= CAS(run.file->first_error, &none, (uint32_t)-error);
 }
 
@@ -231,8 +232,10 @@ void run_report_failure(int error)
 void run_report_instrumented(const char *program, const char *tool)
 {
     int directory_fd = run_open_directory();
-    if (directory_fd >= 0 && map_run_file(directory_fd) == 0)
+    if (directory_fd >= 0 && map_run_file(directory_fd) == 0) {
         run.may_print &= ADD(run.file->processes_instrumented, 1) == 0;
+        ADD(run.file->processes_check, 1);
+    }
     os_close(directory_fd);
     if (run.may_print)
         message_print("not recording ", program, ": it runs under ", tool, NULL);

@@ -42,7 +42,7 @@ bool scratch_stack_call(void (*job)(void *), void *argument)
     if (!stack)
         return false;
     uint64_t mask = os_block_signals();
-    bool is_locked = lock_within(MILLISECOND);
+    bool is_locked = held_for_fork || lock_within(MILLISECOND); /* a sample may land in fork() */
     if (is_locked) {
         /* libunwind's mutexes pass through the wrappers, and this may have interrupted one. */
         int saved_errno = errno;
@@ -50,7 +50,8 @@ bool scratch_stack_call(void (*job)(void *), void *argument)
         arch_call_on_stack(argument, job, stack + STACK_SIZE);
         local.held = saved_locks;
         errno = saved_errno;
-        spinlock_release(&lock);
+        if (!held_for_fork)
+            spinlock_release(&lock);
     }
     os_restore_signals(mask);
     return is_locked;
@@ -73,6 +74,6 @@ void scratch_stack_before_fork(void)
 
 void scratch_stack_after_fork(void)
 {
-    if (held_for_fork)
+    if (__atomic_exchange_n(&held_for_fork, false, __ATOMIC_SEQ_CST))
         spinlock_release(&lock);
 }

@@ -144,6 +144,8 @@ static int record(const struct arguments *arguments, GError **error)
         return EXIT_BAD_INPUT;
     notes.work = request.patterns.work ? result.figures.work : request.work;
     notes.counters = result.figures.counters;
+    if (recording)
+        planned_run_discount_agent(&run, &notes.counters);
     notes.why_no_hardware_counters = result.why_no_hardware_counters;
     notes.ended_ns = NANOSECONDS(result.ended);
     notes.exit_status = child_exit_status(result.wait_status);

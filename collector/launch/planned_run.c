@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <unistd.h>
 
 const char *planned_run_default_directory(const char *stem)
@@ -63,4 +64,12 @@ bool planned_run_has_dump(const struct planned_run *run)
 {
     g_autoptr(GPtrArray) dumps = catalogue_dump_paths(run->directory, run->id);
     return dumps->len > 0;
+}
+
+void planned_run_discount_agent(const struct planned_run *run, struct counters *counters)
+{
+    struct run_file shared =
+        run->directory ? run_file_read(run->directory, run->id) : (struct run_file){0};
+    counters->minor_faults -= fmin(counters->minor_faults, (double)shared.own_minor_faults);
+    counters->major_faults -= fmin(counters->major_faults, (double)shared.own_major_faults);
 }

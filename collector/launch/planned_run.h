@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/counters.h"
 
 #include <stdint.h>
 
@@ -28,6 +29,9 @@ char **planned_run_environment(const struct planned_run *run, const char *agent,
 
 /* Makes this moment an edge of the run's region. */
 bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error);
+
+/* Takes the agent's own page faults so far out of the kernel's counts for the run. */
+void planned_run_discount_agent(const struct planned_run *run, struct counters *counters);
 
 /* Whether the agent has written anything for it. */
 bool planned_run_has_dump(const struct planned_run *run);

@@ -112,7 +112,8 @@ static bool mark(const struct trial *trial, enum region_edge edge, GError **erro
     return !trial->run.directory || planned_run_mark(&trial->run, edge, error);
 }
 
-static struct counters server_counters(const struct job *server, GHashTable *prepared)
+static struct counters server_counters(const struct trial *trial, const struct job *server,
+                                       GHashTable *prepared)
 {
     struct counters sum = event_counters_read(&server->events);
     g_autoptr(GArray) processes = supervisor_processes(server->supervisor, prepared);
@@ -120,6 +121,7 @@ static struct counters server_counters(const struct job *server, GHashTable *pre
         struct counters own = process_counters(process->pid);
         counters_add(&sum, &own);
     }
+    planned_run_discount_agent(&trial->run, &sum);
     return sum;
 }
 
@@ -131,11 +133,11 @@ static bool serve(struct trial *trial, struct step *server, GHashTable *prepared
     if (!start_subject(server, trial, launcher, error) ||
         !await_ready(server, trial, launcher, error))
         return false;
-    struct counters before = server_counters(server->job, prepared);
+    struct counters before = server_counters(trial, server->job, prepared);
     if (!mark(trial, REGION_BEGIN, error) || !start_hook(&load, trial, launcher, error) ||
         !step_finish(&load, server, launcher->timeout, error) || !mark(trial, REGION_END, error))
         return false;
-    struct counters during = server_counters(server->job, prepared);
+    struct counters during = server_counters(trial, server->job, prepared);
     FOR_EACH_COUNTER (counter)
         during.values[counter] -= counter_adds_up(counter) ? before.values[counter] : 0;
     return take_results(trial, &load, during, launcher, error);
@@ -169,6 +171,7 @@ static bool run_to_end(struct trial *trials, struct step *subjects, unsigned cou
         struct counters counters = child_counters(&subjects[i].job->usage),
                         events = event_counters_read(&subjects[i].job->events);
         counters_overlay(&counters, &events);
+        planned_run_discount_agent(&trials[i].run, &counters);
         if (!take_results(&trials[i], &subjects[i], counters, launcher, error))
             return false;
     }

@@ -56,13 +56,34 @@ static struct gist gist_by_name(const struct comparison *comparison, const GPtrA
                          of_first + of_second, first.what};
 }
 
+/* Launching processes is one cause, with a count, however many places its time is in. */
+static struct gist gist_of_launches(const struct comparison *comparison, const GPtrArray *findings,
+                                    double sum)
+{
+    const struct counter_changes *counters = &comparison->counters;
+    double more = counters->sides[SIDE_B].processes - counters->sides[SIDE_A].processes, share = 0;
+    FOR_EACH (struct finding, finding, findings) {
+        const char *function = finding->hotspot.function;
+        if (g_str_equal(function, MARKER_PROCESS_START) ||
+            g_str_equal(function, MARKER_PROCESS_EXIT))
+            share += finding->hotspot.change * copysign(1, more) / sum;
+    }
+    const char *words = name_printf("CPU time to start and end processes (%s → %s)",
+                                    format_count(counters->sides[SIDE_A].processes),
+                                    format_count(counters->sides[SIDE_B].processes));
+    return (struct gist){words, counters->is_large[COUNTER_PROCESSES] ? share : 0, true};
+}
+
 /* By the names of one or two if they cover most, and else by what they have in common. */
 static struct gist gist_of(const struct comparison *comparison, const GPtrArray *findings,
                            double sum, const char *under)
 {
     if (!findings->len)
         return (struct gist){0};
+    struct gist launches = gist_of_launches(comparison, findings, sum);
     struct gist gist = gist_by_name(comparison, findings, sum);
+    if (launches.share >= fmax(SHARE_NOTABLE, SHARE_MOST * gist.share))
+        return launches;
     enum state state = ((struct finding *)findings->pdata[0])->hotspot.state;
     double in_state = 0;
     FOR_EACH (struct finding, finding, findings)

@@ -40,13 +40,15 @@ const char *overview_description(const struct overview *overview)
         return "nothing recorded";
     const struct process *first = run->processes->pdata[0];
     const char *command = first->command ? first->command : first->name ? first->name : "?";
-    double processes = round(overview->processes);
-    return name_printf("%s of %s%s; %s%s, %s", format_counted(profile->runs->len, "run"),
-                       text_cut(command, COMMAND_COLUMNS), dates(profile->runs),
-                       format_counted(round(overview->threads), "thread"),
-                       processes > 1 ? name_printf(" in %s processes", format_count(processes))
-                                     : "",
-                       format_counted(overview->cpus, "CPU"));
+    /* A process that executes another program is recorded anew, with its main thread. */
+    double processes = fmin(overview->processes, overview->counters.processes * overview->divisor);
+    double threads = round(overview->threads - (overview->processes - processes));
+    processes = round(processes);
+    return name_printf(
+        "%s of %s%s; %s%s, %s", format_counted(profile->runs->len, "run"),
+        text_cut(command, COMMAND_COLUMNS), dates(profile->runs), format_counted(threads, "thread"),
+        processes > 1 ? name_printf(" in %s processes", format_count(processes)) : "",
+        format_counted(overview->cpus, "CPU"));
 }
 
 static void add_comparison_notes(struct section *section, const struct comparison *comparison)

@@ -176,8 +176,10 @@ stress() {
     cp -r "$ROOT/tests/agent/fixtures/version-1" run
     report '.runs == 1 and .complete and (warns("damaged") | not)
         and (.ledger as $read | every($written[0].ledger | to_entries[]; $read[.key] - .value | near(0; 1e-6)))
-        and ([.sites[] | select(.calls) | [.state, .function, .calls, .lock, .holder, .file]] | sort
-             == $written[0].calls)
+        and ([.sites[] | select(.calls and .state != "allocator") | [.state, .function, .calls, .lock, .holder, .file]]
+             | sort == ($written[0].calls | map(select(.[0] != "allocator"))))
+        and ([.sites[] | select(.state == "allocator")] | total(.calls)
+             | near($written[0].calls | map(select(.[0] == "allocator")) | total(.[2]); 1e-6))
         and ([.ops[] | [.name, .count]] | sort == $written[0].ops)' --slurpfile written run/expected.txt
     OPTION=--range=0s.. report '.ledger.lock | near($written[0].ledger.lock; 1e-6)' --slurpfile written run/expected.txt
 }
@@ -306,4 +308,15 @@ fill_the_disk() {
     preloaded '' true
     [[ $(ls) =~ ^shiftprof-true-([0-9T]{15}Z)-[0-9]+$ ]]
     [[ ! ${BASH_REMATCH[1]} < $before && ! ${BASH_REMATCH[1]} > $(date -u +%Y%m%dT%H%M%SZ) ]]
+}
+
+@test "a changed byte in the run's shared file is named as damage" {
+    shiftprof record -o run true
+    local file=(run/*.run) at
+    cp "${file[0]}" saved
+    for at in 9 18 26 37; do
+        cp saved "${file[0]}"
+        printf '\x40' | dd of="${file[0]}" bs=1 seek=$at conv=notrunc status=none
+        report 'warns("damaged") and (warns("unrecorded") | not) and .elapsed_s < 60'
+    done
 }

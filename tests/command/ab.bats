@@ -9,8 +9,8 @@ write_note() {
     cat >note <<'END'
 #!/bin/sh
 case ${LD_PRELOAD:+agent}$SHIFTPROF_HZ in
-    agent) kind=profiled ;;
     agent0) kind=ops ;;
+    agent*) kind=profiled ;;
     *) kind=bare ;;
 esac
 echo "$* $kind" >>log
@@ -115,11 +115,11 @@ END
     [ "$(logged 'counts ops')" = 4 ]
 }
 
-@test "a metric that the program lacks is refused after one launch" {
+@test "a metric that the program lacks is refused after one launch a side" {
     write_note
     run -2 shiftprof ab -o out --metric request:p99 './note a' './note a'
     [[ $output == *"marks no ops"* ]]
-    [ "$(wc -l <log)" = 1 ]
+    [ "$(wc -l <log)" = 2 ]
 }
 
 @test "a server is awaited, loaded without the agent, and stopped" {
@@ -232,4 +232,24 @@ END
         holds '.outcome.metric == "request:p99" and .outcome.a > 0'
     shiftprof report --json out/ops-a | holds '.ops[0].count == 4000 and .ledger.lock == 0'
     shiftprof report --json out/a | holds 'any(.sites[]; .lock == "sessions_lock")'
+}
+
+@test "--ignore-failure takes any status that both sides agree in" {
+    shiftprof ab -o same --runs 2 --ignore-failure --json 'grep x /dev/null' false | holds '.outcome.values.a | length == 2'
+    run -2 shiftprof ab -o different --runs 2 --ignore-failure true false
+    [[ $output == *'needs them to agree'* ]]
+    run -2 shiftprof ab -o missing --runs 2 --ignore-failure ./nothing ./nothing
+}
+
+@test "work that is left running gives no verdict" {
+    shiftprof ab -o out --runs 3 --json 'sleep 0.3' 'sleep 30 &' |
+        holds '.verdict == "inconclusive" and .warnings[0].code == "left_running"'
+}
+
+@test "--metric-from makes a reported latency the outcome" {
+    shiftprof ab -o out --runs 3 --json --metric-from '99% +(\S+)' 'echo " 99%  900.00us"' 'echo " 99%  1.80ms"' |
+        holds '.verdict == "slower" and (.outcome | .metric == "reported" and .unit == "seconds" and (.change - 1 | fabs) < 1e-9)'
+    shiftprof diff out | grep 'Reported time: 900 µs → 1.80 ms'
+    run -2 shiftprof ab -o none --metric-from 'p99=(\S+)' true true
+    [[ $output == *'printed no positive number'* ]]
 }

@@ -83,3 +83,12 @@ checksums() {
     shiftprof diff --html new/page.html new
     cmp first.html new/page.html
 }
+
+@test "a page that cannot be written leaves the old one whole" {
+    shiftprof record -o run true
+    shiftprof report --html page.html run >/dev/null
+    cp page.html first.html
+    # shellcheck disable=SC2016 # for the inner shell
+    run -2 bash -c 'trap "" XFSZ; ulimit -f 8; exec "$0" report --html page.html run' "$SHIFTPROF"
+    cmp page.html first.html
+}

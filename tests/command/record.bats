@@ -75,7 +75,7 @@ build() {
     [ "$output" = $'7 rows\n12,500 rows' ]
     holds '.work == 12500' <found/????????????????.json
     run -0 shiftprof record -o none --work-from '([0-9]+) rows' true
-    [[ $output == *"the work is unknown"* ]]
+    [[ $output == *"found no positive number"* ]]
 }
 
 @test "a relayed program learns that its reader has gone" {

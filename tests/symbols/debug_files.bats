@@ -87,3 +87,27 @@ separate() {
         ask <questions | holds '.frames != []'
     done
 }
+
+# debuginfod listens on every address, so it gets a network of its own, which has only loopback.
+@test "a debug file is fetched from debuginfod, but only where DEBUGINFOD_URLS is set" {
+    needs debuginfod
+    needs ip
+    unshare -rn true 2>/dev/null || skip 'user namespaces are not allowed here'
+    build gcc nested.c -O2 -g
+    observe
+    separate served/app.debug
+    export DEBUGINFOD_CACHE_PATH=$PWD/cache
+    ask <questions | holds '.own | startswith("app+0x")'
+    [ ! -e cache ]
+    cat >fetch <<'END'
+ip link set lo up
+export DEBUGINFOD_URLS=http://127.0.0.1:8002
+"$1" . <questions >unanswered
+env -u DEBUGINFOD_URLS debuginfod -p 8002 -d index -F served >log 2>&1 &
+trap 'kill $!' EXIT
+until rm -rf cache && "$1" . <questions >answers && grep -q innermost answers; do sleep 0.1; done
+END
+    timeout 60 unshare -rn sh -e fetch "$(dirname "$SHIFTPROF")/tests/symbols/ask"
+    own_path_is 'main outer middle innermost' <answers
+    holds '.own | startswith("app+0x")' <unanswered
+}

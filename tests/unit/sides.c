@@ -107,3 +107,10 @@ const char *pair_screen(struct pair *pair)
     g_free(pair->text);
     return pair->text = terminal_text(document, false);
 }
+
+const char *pair_prose(struct pair *pair)
+{
+    g_autoptr(GRegex) space = g_regex_new("\\s+", 0, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(space, pair_screen(pair), -1, 0, " ", 0, NULL);
+    return name_intern(text);
+}

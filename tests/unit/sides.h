@@ -40,3 +40,6 @@ const char *pair_warnings(struct pair *pair);
 
 /* The first screen. It lasts until the next call. */
 const char *pair_screen(struct pair *pair);
+
+/* The same on one line, wherever it was wrapped. */
+const char *pair_prose(struct pair *pair);

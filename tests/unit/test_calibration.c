@@ -14,6 +14,8 @@
 #define DRIFT_MEMORY 0.8 /* how much of the drift one run passes to the next */
 #define JOLT_SCALE 0.03
 #define FUNCTION_DEVIATION 0.03
+#define DUET_FUNCTION_DEVIATION 0.015 /* so that pairs spread by 0.85%, as real duets do */
+#define FINE_PERIOD 0.0005
 #define POWER 0.8
 
 enum {
@@ -27,6 +29,8 @@ enum {
 struct design {
     unsigned runs; /* of each side */
     bool interleaved;
+    bool is_duet;
+    double period; /* of samples */
 };
 
 struct effect {
@@ -38,6 +42,7 @@ static const struct effect no_effect = {1, 1};
 struct machine {
     GRand *random;
     double cpu_drift, disk_drift, clock;
+    double cpu, disk; /* the slowness of each, in the run to come */
 };
 
 static double normal(GRand *random)
@@ -73,15 +78,18 @@ static double next_slowness(GRand *random, double *drift)
 }
 
 /* About two seconds: functions that take 0.5 s, 0.25 s, 0.17 s..., a lock, fsync, idle threads. */
-static void simulate_run(struct machine *machine, struct profile *profile, struct effect effect)
+static void simulate_run(struct machine *machine, struct profile *profile, struct design design,
+                         struct effect effect)
 {
     GRand *random = machine->random;
-    double cpu = effect.overall * next_slowness(random, &machine->cpu_drift);
-    double disk = effect.overall * next_slowness(random, &machine->disk_drift);
+    double cpu = effect.overall * machine->cpu, disk = effect.overall * machine->disk;
     double lock = 0.15 * cpu * exp(0.1 * normal(random)), sync = 0.3 * disk;
+    double deviation = design.is_duet ? DUET_FUNCTION_DEVIATION : FUNCTION_DEVIATION;
+    if (design.is_duet)
+        lock = sync = 0; /* it is for programs that only compute */
     double seconds[FUNCTIONS], elapsed = lock + sync;
     for (int i = 0; i < FUNCTIONS; i++) {
-        seconds[i] = 0.5 / (i + 1) * cpu * exp(FUNCTION_DEVIATION * normal(random)) *
+        seconds[i] = 0.5 / (i + 1) * cpu * exp(deviation * normal(random)) *
                      (i == CHANGED_FUNCTION ? effect.function : 1);
         elapsed += seconds[i];
     }
@@ -89,9 +97,12 @@ static void simulate_run(struct machine *machine, struct profile *profile, struc
     struct run *run = made_up_run(profile, elapsed);
     run->started = machine->clock++;
     struct thread *worker = made_up_thread(run, "worker");
-    for (int i = 0; i < FUNCTIONS; i++)
+    for (int i = 0; i < FUNCTIONS; i++) {
+        double samples = poisson(random, seconds[i] / design.period);
         made_up_site(run, worker, STATE_CPU, name_printf("main;stage%d;f%d", i % 3, i),
-                     poisson(random, seconds[i] / MADE_UP_SAMPLE_PERIOD) * MADE_UP_SAMPLE_PERIOD);
+                     samples * design.period)
+            ->samples = samples;
+    }
     made_up_site(run, worker, STATE_LOCK, "main;store;pthread_mutex_lock", lock);
     made_up_site(run, worker, STATE_FSYNC, "main;commit;fsync", sync);
     for (int i = 0; i < PARKED_THREADS; i++)
@@ -120,7 +131,8 @@ static void count_trial(struct rates *rates, const struct comparison *comparison
 
 static struct rates simulate(struct design design, struct effect effect, unsigned trials)
 {
-    struct comparison_options options = {.outcome.min_effect = DEFAULT_MIN_EFFECT};
+    struct comparison_options options = {.outcome.min_effect =
+                                             design.is_duet ? DUET_MIN_EFFECT : DEFAULT_MIN_EFFECT};
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     struct rates rates = {0};
     for (unsigned trial = 0; trial < trials; trial++) {
@@ -132,7 +144,11 @@ static struct rates simulate(struct design design, struct effect effect, unsigne
         for (unsigned i = 0; i < 2 * design.runs; i++) {
             b_first = i % 2 ? b_first : g_rand_boolean(random);
             bool is_b = design.interleaved ? i % 2 != b_first : i >= design.runs;
-            simulate_run(&machine, is_b ? b : a, is_b ? effect : no_effect);
+            if (!design.is_duet || i % 2 == 0) {
+                machine.cpu = next_slowness(random, &machine.cpu_drift);
+                machine.disk = next_slowness(random, &machine.disk_drift);
+            }
+            simulate_run(&machine, is_b ? b : a, design, is_b ? effect : no_effect);
         }
         g_autoptr(Comparison) comparison = comparison_create(a, b, NULL, &options);
         count_trial(&rates, comparison, effect.overall - 1, 1.0 / trials);
@@ -140,8 +156,13 @@ static struct rates simulate(struct design design, struct effect effect, unsigne
     return rates;
 }
 
-static const struct design designs[] = {{1, true},  {3, true},  {5, true},  {10, true},
-                                        {30, true}, {3, false}, {5, false}, {10, false}};
+#define TICK MADE_UP_SAMPLE_PERIOD
+static const struct design designs[] = {
+    {1, true, false, TICK},  {3, true, false, TICK},        {5, true, false, TICK},
+    {10, true, false, TICK}, {30, true, false, TICK},       {3, false, false, TICK},
+    {5, false, false, TICK}, {10, false, false, TICK},      {10, true, false, FINE_PERIOD},
+    {10, true, true, TICK},  {10, true, true, FINE_PERIOD},
+};
 
 TEST(identical_sides_seldom_differ)
 {
@@ -161,9 +182,11 @@ TEST(intervals_cover_a_true_change)
 
 TEST(real_changes_are_found)
 {
-    struct design ten_pairs = {10, true};
+    struct design ten_pairs = {10, true, false, TICK}, duet = {10, true, true, FINE_PERIOD};
     assert_true(simulate(ten_pairs, (struct effect){1.15, 1}, 100).changed > POWER);
     assert_true(simulate(ten_pairs, (struct effect){1, 1.8}, 100).found_function > POWER);
+    assert_true(simulate(duet, (struct effect){1.02, 1}, 100).changed > POWER);
+    assert_true(simulate(duet, (struct effect){1, 1.2}, 100).found_function > POWER);
 }
 
 /* The smallest change, in percent, that is found with the chance POWER. */
@@ -183,14 +206,17 @@ static int smallest_found(struct design design, bool in_function, unsigned trial
 
 static void print_figures(unsigned trials)
 {
-    puts("runs a side, interleaved, any finding, faster or slower, coverage, smallest change in "
+    puts("runs a side, order, samples a second, any finding, faster or slower, coverage, smallest "
+         "change in "
          "the outcome, and in one function");
     for (size_t i = 0; i < G_N_ELEMENTS(designs); i++) {
         struct design design = designs[i];
         struct rates rates = simulate(design, no_effect, trials);
-        printf("%u, %s, %.1f%%, %.1f%%, %.1f%%, %d%%, %d%%\n", design.runs,
-               design.interleaved ? "yes" : "no", 100 * rates.any_finding, 100 * rates.changed,
-               100 * rates.covered,
+        printf("%u, %s, %.0f, %.1f%%, %.1f%%, %.1f%%, %d%%, %d%%\n", design.runs,
+               design.is_duet       ? "duet"
+               : design.interleaved ? "interleaved"
+                                    : "batches",
+               1 / design.period, 100 * rates.any_finding, 100 * rates.changed, 100 * rates.covered,
                design.runs > 1 ? smallest_found(design, false, trials / 10) : 0,
                smallest_found(design, true, trials / 10));
     }

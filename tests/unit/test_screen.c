@@ -19,20 +19,12 @@ static void add_store_run(struct profile *profile, double parse, double lock)
     made_up_site(run, NULL, STATE_CPU, "main;store;Mutex::Unlock;_unlock", 0);
 }
 
-/* The screen on one line, wherever it was wrapped. */
-static const char *prose(struct pair *pair)
-{
-    g_autoptr(GRegex) space = g_regex_new("\\s+", 0, 0, NULL);
-    g_autofree char *text = g_regex_replace_literal(space, pair_screen(pair), -1, 0, " ", 0, NULL);
-    return name_intern(text);
-}
-
 TEST(a_shift_names_its_lock_and_holder_and_splits_calls_from_cost)
 {
     g_autoptr(Pair) pair = pair_create();
     add_store_run(pair->a, 1.6, 0.4);
     add_store_run(pair->b, 0.2, 1.66);
-    const char *text = prose(pair);
+    const char *text = pair_prose(pair);
     assert_contains(text, "The bottleneck moved.");
     assert_contains(text, "1.40 s of CPU time in parse");
     assert_contains(text, "90% of it came back as lock waiting in store");
@@ -46,7 +38,7 @@ TEST(a_cost_that_squeezes_out_waiting_is_no_saving)
     g_autoptr(Pair) pair = pair_create();
     add_store_run(pair->a, 0.2, 1.66);
     add_store_run(pair->b, 1.6, 0.4);
-    assert_contains(prose(pair), "Less lock waiting in store made up for 90% of that.");
+    assert_contains(pair_prose(pair), "Less lock waiting in store made up for 90% of that.");
 }
 
 TEST(it_says_when_nothing_came_back_or_nothing_changed)
@@ -54,11 +46,11 @@ TEST(it_says_when_nothing_came_back_or_nothing_changed)
     g_autoptr(Pair) saving = pair_create();
     add_store_run(saving->a, 1.6, 0.4);
     add_store_run(saving->b, 0.2, 0.4);
-    assert_contains(prose(saving), "None of it came back");
+    assert_contains(pair_prose(saving), "None of it came back");
     g_autoptr(Pair) same = pair_create();
     add_store_run(same->a, 1.6, 0.4);
     add_store_run(same->b, 1.7, 0.5);
-    assert_contains(prose(same), "Nothing changed beyond noise.");
+    assert_contains(pair_prose(same), "Nothing changed beyond noise.");
 }
 
 TEST(it_does_not_vouch_for_time_that_it_cannot_see)
@@ -67,9 +59,9 @@ TEST(it_does_not_vouch_for_time_that_it_cannot_see)
     add_store_run(pair->a, 1.6, 0.4);
     add_store_run(pair->b, 0.2, 0.4);
     ((struct run *)pair->b->runs->pdata[0])->elapsed = 3.7;
-    assert_contains(prose(pair), "yet little of the saving reached the outcome");
+    assert_contains(pair_prose(pair), "yet little of the saving reached the outcome");
     pair->a->partial = pair->b->partial = true;
-    assert_contains(prose(pair), "as far as these profiles show");
+    assert_contains(pair_prose(pair), "as far as these profiles show");
 }
 
 TEST(stripped_code_is_placed_under_a_name_and_estimates_are_marked)
@@ -80,7 +72,7 @@ TEST(stripped_code_is_placed_under_a_name_and_estimates_are_marked)
     site->file = name_intern("a.db-journal");
     site->calls_estimated = true;
     site_at(run_from_text(pair->b, "main fsync %s 0.008", path), 0)->calls = 8;
-    const char *text = prose(pair);
+    const char *text = pair_prose(pair);
     assert_contains(text, "fdatasync time under db_step");
     assert_contains(text, "fewer fdatasync calls (~1,000 → 8), ~1.00 ms each");
     assert_contains(text, "on a.db-journal");

@@ -29,29 +29,28 @@ struct assembly {
     struct module *busiest_executable;
 };
 
-/* Agents that sample no bytes are older, and wrote no check. A live run may be about to. */
-static uint64_t checked_edge(const struct listed_run *listed, uint64_t ns, uint64_t check,
-                             GPtrArray *warnings)
+static bool is_whole(const struct run_file *shared)
 {
-    const struct listed_dump *first = listed_run_first(listed);
-    if (check
-            ? ns == ~check
-            : !ns || !(first->header.flags & DUMP_SAMPLES_BYTES) || dump_file_is_live(first->path))
-        return ns;
-    warnings_add(warnings, WARNING_DAMAGED,
-                 "%s/%016" PRIx64 RUN_FILE_SUFFIX " is damaged, so the run's region may be lost.",
-                 listed->directory, listed->id);
-    return 0;
+    return shared->region_begin_ns ==
+               (shared->region_begin_check ? ~shared->region_begin_check : 0) &&
+           shared->region_end_ns == (shared->region_end_check ? ~shared->region_end_check : 0) &&
+           shared->processes_dropped + shared->processes_instrumented == shared->processes_check;
 }
 
 /* The dumps have copies of the region's times, for when they are read apart from this file. */
 static struct run_file read_shared(const struct listed_run *listed, GPtrArray *warnings)
 {
     struct run_file shared = run_file_read(listed->directory, listed->id);
-    shared.region_begin_ns =
-        checked_edge(listed, shared.region_begin_ns, shared.region_begin_check, warnings);
-    shared.region_end_ns =
-        checked_edge(listed, shared.region_end_ns, shared.region_end_check, warnings);
+    /* Agents that sample no bytes are older, and wrote no checks. A live run may be about to. */
+    const struct listed_dump *first = listed_run_first(listed);
+    if (!is_whole(&shared) && first->header.flags & DUMP_SAMPLES_BYTES &&
+        !dump_file_is_live(first->path)) {
+        warnings_add(warnings, WARNING_DAMAGED,
+                     "%s/%016" PRIx64 RUN_FILE_SUFFIX " is damaged, so the run's region, and its "
+                     "count of unrecorded processes, may be lost.",
+                     listed->directory, listed->id);
+        shared = (struct run_file){0};
+    }
     FOR_EACH (struct listed_dump, dump, listed->dumps) {
         shared.region_begin_ns = shared.region_begin_ns ?: dump->header.region_begin_ns;
         shared.region_end_ns = shared.region_end_ns ?: dump->header.region_end_ns;
