@@ -7,3 +7,9 @@ run-bench: all $(BUILD)/tests/bench/cost/workload
 $(BUILD)/tests/bench/cost/workload: tests/bench/cost/workload.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) -O2 -g -pthread -o $@ $<
+
+# `make bench-real ARGS='--screens second'`: see --help.
+.PHONY: bench-real bench-proof
+bench-real bench-proof: bench-%: all
+	@$(PACKAGES) install bench
+	@python3 -B tests/bench/$*/$*_bench.py --build $(BUILD) $(ARGS)

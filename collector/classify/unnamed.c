@@ -53,12 +53,12 @@ static void warn_of_module(struct profile *profile, const char *module)
     if (is_known_missing(profile, module))
         return;
     if (module_is_systems(module))
-        warnings_add(profile->warnings, WARNING_UNNAMED,
+        warnings_add(profile->warnings, WARNING_NO_SYMBOLS,
                      "%s is stripped. For names, install its package's -dbgsym or -debuginfo, or "
                      "set DEBUGINFOD_URLS to a server that has it.",
                      module);
     else
-        warnings_add(profile->warnings, WARNING_UNNAMED,
+        warnings_add(profile->warnings, WARNING_NO_SYMBOLS,
                      "%s is stripped. For names, keep its symbols (no strip or -s), or give its "
                      "debug file by SHIFTPROF_DEBUG_DIRS or DEBUGINFOD_URLS.",
                      module_short_name(module));

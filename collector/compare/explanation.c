@@ -42,15 +42,18 @@ static double amdahl_change(const struct comparison *comparison)
         saved -= activity_is_work(finding->hotspot.main->activity) ? finding->hotspot.change : 0;
     bool applies =
         saved > SHARE_MOST * comparison->findings.saved && comparison->basis != BASIS_PER_SECOND;
-    return applies ? -fmin(1, saved / comparison->aggregate->working[SIDE_A]) : NAN;
+    double work = comparison->aggregate->working[SIDE_A] - comparison->agent_time[SIDE_A];
+    return applies ? -fmin(1, saved / work) : NAN;
 }
 
-/* A's thread time that could have changed the outcome: all but waits that only follow it. */
+/* A's thread time that could have changed the outcome: all but the agent's, and waits that only
+ * follow it. */
 static double time_that_counts(const struct comparison *comparison)
 {
     double seconds = 0;
     FOR_EACH (struct entry, entry, comparison->aggregate->entries)
-        if (!entry->passive || g_hash_table_contains(comparison->findings.by_entry, entry))
+        if (entry->passive ? g_hash_table_contains(comparison->findings.by_entry, entry)
+                           : !entry_is_agent(entry))
             seconds += entry->amount[SIDE_A].weight;
     return seconds;
 }
@@ -129,10 +132,14 @@ static void hold_to_outcome(struct explanation *explanation, const struct compar
     const struct outcome *outcome = &comparison->outcome;
     const double *threads = explanation->parallelism;
     bool is_shift = explanation->kind == EXPLANATION_SHIFT;
-    if (accounts_for(1 + (findings->added - findings->saved) / counted, outcome)) {
+    bool by_parallelism = is_by_parallelism(comparison, threads);
+    /* Against parallelism the two are weighed as factors. Alone, most of the time saved will do. */
+    double net = (findings->added - findings->saved) / counted;
+    if (accounts_for(1 + net, outcome) ||
+        (!by_parallelism && net / outcome->change >= SHARE_MOST)) {
         if (is_shift && explanation->is_replacement)
             explanation->kind = outcome->change < 0 ? EXPLANATION_SAVING : EXPLANATION_COST;
-    } else if (is_by_parallelism(comparison, threads)) {
+    } else if (by_parallelism) {
         /* Parallelism falls in a shift too, as work turns into waiting. */
         if (!is_shift || threads[SIDE_B] > threads[SIDE_A])
             explanation->kind = EXPLANATION_PARALLELISM;

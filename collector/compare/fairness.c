@@ -202,6 +202,28 @@ static void warn_of_labels(const struct comparison *comparison, GPtrArray *warni
                      format_share(mix.share[SIDE_B]), mix.label);
 }
 
+static bool leads_with_unnamed(const GPtrArray *findings)
+{
+    return findings->len && ((struct finding *)findings->pdata[0])->hotspot.is_unnamed;
+}
+
+/* Advice on names is only for a reader whose answer is a place that lacks one. */
+static void drop_needless_advice(const struct comparison *comparison, GPtrArray *warnings)
+{
+    const struct findings *findings = &comparison->findings;
+    enum explanation_kind kind = comparison->explanation.kind;
+    bool is_placed = findings->shrank->len + findings->grew->len > 0 &&
+                     kind != EXPLANATION_PARALLELISM && kind != EXPLANATION_DIFFERENT_WORK;
+    bool is_unnamed = leads_with_unnamed(findings->shrank) || leads_with_unnamed(findings->grew);
+    for (unsigned i = warnings->len; i-- > 0;) {
+        enum warning_code code = ((struct warning *)warnings->pdata[i])->code;
+        if ((code == WARNING_NO_SYMBOLS && !(is_placed && is_unnamed)) ||
+            (code == WARNING_UNNAMED && !is_placed &&
+             profile_is_recording(comparison->sides[SIDE_A].profile)))
+            g_ptr_array_remove_index(warnings, i);
+    }
+}
+
 static int rank(const struct warning *warning)
 {
     enum warning_level level = warning_level(warning->code);
@@ -220,6 +242,7 @@ void fairness_warn(const struct comparison *comparison, GPtrArray *warnings)
     g_autoptr(GPtrArray) before = overview_warnings(&comparison->sides[SIDE_A]);
     g_autoptr(GPtrArray) after = overview_warnings(&comparison->sides[SIDE_B]);
     warnings_add_sides(warnings, before, after);
+    drop_needless_advice(comparison, warnings);
     warn_of_work(comparison, warnings);
     warn_of_metric(comparison, warnings);
     warn_of_labels(comparison, warnings);

@@ -33,6 +33,7 @@ enum warning_level {
     X(MIXED_RUNS,             "mixed_runs",            SERIOUS) \
     X(OVER_ACCOUNTED,         "over_accounted",        SERIOUS) \
     X(SYMBOLS,                "symbols",               SERIOUS) \
+    X(NO_SYMBOLS,             "no_symbols",            SERIOUS) \
     X(UNEXPLAINED,            "unexplained",           SERIOUS) \
     X(BUSY_MACHINE,           "busy_machine",          SERIOUS) \
     X(FEW_SAMPLES,            "few_samples",           SERIOUS) \

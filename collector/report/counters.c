@@ -41,8 +41,8 @@ static const char *cause_words(const struct finding *finding)
     const struct hotspot *hotspot = &finding->hotspot;
     if (hotspot->state != STATE_ALLOCATOR)
         return name_printf("Most of the switches go with %s.", words_joined(words_phrase(hotspot)));
-    return name_printf("%s %s allocated by %s.", format_bytes(fabs(hotspot->change)),
-                       hotspot->change < 0 ? "less is" : "more is", words_finding_where(finding));
+    return name_printf("%s %s is allocated %s.", format_bytes(fabs(hotspot->change)),
+                       hotspot->change < 0 ? "less" : "more", words_finding_phrase(finding).where);
 }
 
 static void add_cycles_change(struct section *section, const struct counter_changes *changes)

@@ -24,15 +24,9 @@ static bool is_time(const struct comparison *comparison)
 static struct phrase finding_phrase(const struct comparison *comparison,
                                     const struct finding *finding)
 {
-    const struct hotspot *hotspot = &finding->hotspot;
-    const char *noun = state_info(hotspot->state)->noun;
-    if (!is_time(comparison))
-        return (struct phrase){NULL, name_printf("in %s", words_finding_where(finding))};
-    if (words_finding_is_general(finding))
-        return (struct phrase){noun, name_printf("across %s", words_finding_where(finding))};
-    if (finding->scope == FINDING_CALLEES && !hotspot->is_unnamed)
-        return (struct phrase){noun, name_printf("under %s", words_function(hotspot->function))};
-    return words_phrase(hotspot);
+    return is_time(comparison)
+               ? words_finding_phrase(finding)
+               : (struct phrase){NULL, name_printf("in %s", words_finding_where(finding))};
 }
 
 static struct gist gist_by_name(const struct comparison *comparison, const GPtrArray *findings,

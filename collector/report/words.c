@@ -194,6 +194,17 @@ struct phrase words_phrase(const struct hotspot *hotspot)
                                          : name_printf("in %s", words_where(hotspot))};
 }
 
+struct phrase words_finding_phrase(const struct finding *finding)
+{
+    const struct hotspot *hotspot = &finding->hotspot;
+    const char *noun = state_info(hotspot->state)->noun;
+    if (words_finding_is_general(finding))
+        return (struct phrase){noun, name_printf("across %s", words_finding_where(finding))};
+    if (finding->scope == FINDING_CALLEES && !hotspot->is_unnamed)
+        return (struct phrase){noun, name_printf("under %s", words_function(hotspot->function))};
+    return words_phrase(hotspot);
+}
+
 const char *words_joined(struct phrase phrase)
 {
     return phrase.what && phrase.where ? name_printf("%s %s", phrase.what, phrase.where) : phrase.what ?: phrase.where;

@@ -30,6 +30,7 @@ struct phrase {
 };
 
 struct phrase words_phrase(const struct hotspot *hotspot);
+struct phrase words_finding_phrase(const struct finding *finding);
 const char *words_joined(struct phrase phrase);
 
 /* What lies behind one side's hotspot: its lock, holder, file and calls. May be empty. */

@@ -50,7 +50,7 @@ sites_match() {
     shiftprof diff --json lean fat | holds '.memory | .shrank == [] and (.grew | length == 1)
         and (.grew[0] | .function == "load_rows" and (.bytes / 130e6 - 1 | fabs) < 0.15)'
     shiftprof diff lean fat | sed '/^Ledger/q' | tr -s '\n ' ' ' >screen
-    grep -E 'peak memory [0-9.]+ MiB → 1[0-9]+ MiB.*MiB more is allocated by load_rows' screen
+    grep -E 'peak memory [0-9.]+ MiB → 1[0-9]+ MiB.*MiB more is allocated in load_rows' screen
 }
 
 @test "the same memory stays off it" {

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BUILD, shiftprof, writeLines } from "./browser.js";
-import { sectionIds, textOf, withReport } from "./report.js";
+import { sectionIds, settle, textOf, withReport } from "./report.js";
 
 const PROGRAM = join(BUILD, "tests/html/odd_names");
 const PAIRS = 3;
@@ -155,3 +155,13 @@ test(
         assert.doesNotMatch(await sectionIds(page), /flame/);
     }),
 );
+
+for (const width of [390, 768])
+    test(
+        `nothing sticks out of a window of ${width} px`,
+        withReport(DIFF, async (page) => {
+            await page.setViewportSize({ width, height: 800 });
+            await settle(page);
+            assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+        }),
+    );
