@@ -16,17 +16,34 @@ static bool is_the_program(const struct link_map *link)
     return link == _r_debug.r_map;
 }
 
+/* BOLT moves the program headers to a new segment, as far into memory as it is into the file. */
+static bool describe_their_own_place(struct segments segments, uintptr_t bias, uintptr_t offset)
+{
+    uintptr_t start = (uintptr_t)segments.headers, size = segments.count * sizeof *segments.headers;
+    if (!size || size > OS_SMALLEST_PAGE || start % sizeof start || !os_is_readable(start) ||
+        !os_is_readable(start + size - sizeof start))
+        return false;
+    for (const ElfW(Phdr) *each = segments.headers; each < segments.headers + segments.count;
+         each++)
+        if (each->p_type == PT_LOAD && offset - each->p_offset < each->p_filesz)
+            return bias + each->p_vaddr + (offset - each->p_offset) == start;
+    return false;
+}
+
 struct segments loader_segments(const struct loaded_object *object)
 {
     if (is_the_program(object->link))
         return (struct segments){(const void *)getauxval(AT_PHDR), getauxval(AT_PHNUM)};
     const ElfW(Ehdr) *header = (const void *)(round_down(object->start, OS_SMALLEST_PAGE));
-    if (!os_is_readable((uintptr_t)header) || memcmp(header, ELFMAG, SELFMAG) != 0 ||
-        header->e_phoff > OS_SMALLEST_PAGE ||
-        header->e_phnum > (OS_SMALLEST_PAGE - header->e_phoff) / sizeof(ElfW(Phdr)))
+    if (!os_is_readable((uintptr_t)header) || memcmp(header, ELFMAG, SELFMAG) != 0)
         return (struct segments){0};
-    return (struct segments){(const void *)((const char *)header + header->e_phoff),
-                             header->e_phnum};
+    struct segments segments = {(const void *)((const char *)header + header->e_phoff),
+                                header->e_phnum};
+    size_t size = segments.count * sizeof *segments.headers;
+    bool is_on_first_page = size <= OS_SMALLEST_PAGE && header->e_phoff <= OS_SMALLEST_PAGE - size;
+    return is_on_first_page || describe_their_own_place(segments, object->bias, header->e_phoff)
+               ? segments
+               : (struct segments){0};
 }
 
 /* Another thread may have freed the node that pointed here, so a new pointer is checked. */

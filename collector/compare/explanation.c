@@ -77,7 +77,8 @@ static bool is_absorbed_cost(const struct findings *findings)
 /* One way of computing for another, as a new algorithm or compressor is. */
 static bool is_replacement(const struct findings *findings)
 {
-    if (!findings->shrank->len || !findings->grew->len)
+    if (fmin(findings->saved, findings->added) <=
+        SHARE_NOTABLE * fmax(findings->saved, findings->added))
         return false;
     const struct entry *shrank = ((struct finding *)findings->shrank->pdata[0])->hotspot.main;
     const struct entry *grew = ((struct finding *)findings->grew->pdata[0])->hotspot.main;

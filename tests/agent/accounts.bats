@@ -196,3 +196,26 @@ other_allocator() {
         and (under("idle"; "outside_region") == [])
         and (under("cpu"; "outside_region") | total(.seconds) < 0.02)'
 }
+
+@test "a library whose program headers were moved, as BOLT moves them, is walked" {
+    needs python3
+    cat >library.c <<'END'
+#include <time.h>
+const char room[2048] __attribute__((aligned(8))) = "room for the headers";
+__attribute__((noinline)) static long inner(void) { long n = 0; while (clock() < 200000) n++; return n; }
+long outer(void) { return inner() + 1; }
+END
+    cc -O2 -shared -fPIC -o libmoved.so library.c
+    python3 - <<'END'
+import struct
+elf = bytearray(open("libmoved.so", "rb").read())
+(old,), (count,), new = struct.unpack_from("Q", elf, 32), struct.unpack_from("H", elf, 56), elf.index(b"room for")
+assert new > 4096
+elf[new:new + 56 * count] = elf[old:old + 56 * count]
+struct.pack_into("Q", elf, 32, new)
+open("libmoved.so", "wb").write(elf)
+END
+    cc -O2 -o app -x c - -L. -lmoved -Wl,-rpath,"$PWD" <<<'long outer(void); int main(void) { return !outer(); }'
+    preloaded run ./app
+    report 'every(under("cpu"; "inner")[]; .stack[0] == "_start")'
+}
