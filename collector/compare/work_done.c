@@ -30,10 +30,14 @@ static int smaller_ratio_first(const void *left, const void *right)
 /* Of the calls that do work, and that both sides made often. Waits come and go with the load. */
 static GArray *frequent_calls(const struct aggregate *aggregate)
 {
+    /* Where the time at work changed too, fewer allocations are only part of that change. */
+    bool counts_allocator =
+        fabs(log(aggregate->working[SIDE_B] / aggregate->working[SIDE_A])) < log(FLOOR_WORK_DONE);
     g_autoptr(GHashTable) by_call = map_create();
     FOR_EACH (struct entry, entry, aggregate->entries) {
         if (!entry->call || !activity_is_work(entry->activity) ||
-            (entry->is_running_part && entry->state != STATE_IO))
+            (entry->is_running_part && entry->state != STATE_IO) ||
+            (entry->state == STATE_ALLOCATOR && !counts_allocator))
             continue;
         struct count *count = MAP_AT(struct count, by_call, entry->call);
         count->call = entry->call;

@@ -118,7 +118,8 @@ static const char *cost_words(const struct comparison *comparison, struct gist l
 {
     double share = 1 / comparison->findings.reappeared_share;
     const char *offset =
-        less.words ? name_printf("Less %s made up for %s of that.", less.words,
+        less.words ? name_printf("Less %s made up for %s of that.",
+                                 less.words == more.words ? "in other code there" : less.words,
                                  share > 1 ? "all" : format_share(share))
                    : name_printf("Nothing shrank to make up for it%s.", horizon(comparison));
     return name_printf("cost %s. %s", amount_of(comparison, comparison->findings.added, more),

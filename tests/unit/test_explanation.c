@@ -96,6 +96,22 @@ TEST(fewer_of_one_call_is_the_same_work)
     assert_int_equal(pair->comparison->outcome.verdict, VERDICT_UNCHANGED);
 }
 
+TEST(fewer_allocations_in_less_work_are_part_of_the_saving)
+{
+    g_autoptr(Pair) pair = pair_create();
+    for (unsigned i = 0; i < 6; i++) {
+        struct run *run = run_from_text(
+            i % 2 ? pair->b : pair->a,
+            i % 2 ? "main allocator main;malloc 0.01\nmain allocator main;calloc 0.01\n"
+                    "main cpu main;hash 0.08\nmain idle main;nanosleep 0.9\n"
+                  : "main allocator main;malloc 0.1\nmain allocator main;calloc 0.1\n"
+                    "main cpu main;hash 0.7\nmain idle main;nanosleep 0.1\n");
+        run->started = i;
+        site_at(run, 0)->calls = site_at(run, 1)->calls = i % 2 ? 1000 : 10000;
+    }
+    assert_explained(pair, EXPLANATION_SHIFT, "in hash");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +123,7 @@ int main(void)
         cmocka_unit_test(stripped_code_leads_with_the_name_inside_it),
         cmocka_unit_test(more_of_every_call_in_the_same_time_gets_no_verdict),
         cmocka_unit_test(fewer_of_one_call_is_the_same_work),
+        cmocka_unit_test(fewer_allocations_in_less_work_are_part_of_the_saving),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
