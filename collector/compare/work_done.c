@@ -27,15 +27,30 @@ static int smaller_ratio_first(const void *left, const void *right)
     return COMPARE(log_ratio(a), log_ratio(b)) ?: strcmp(a->call, b->call);
 }
 
-/* Of the calls that do work, and that both sides made often. Waits come and go with the load. */
+/* The pool that was busiest on both sides. If its calls are as before, so is the work, and any
+ * other count that changed is the change itself: an earlier stage of a pipeline, say. */
+static const struct pool_total *pace_setter(const struct aggregate *aggregate)
+{
+    const struct pool_total *busiest = NULL;
+    double most = 0;
+    FOR_EACH (struct pool_total, pool, aggregate->pools) {
+        double active = fmin(pool->active[SIDE_A], pool->active[SIDE_B]);
+        busiest = active > most ? pool : busiest;
+        most = fmax(most, active);
+    }
+    return busiest;
+}
+
+/* Of its calls that do work, and that both sides made often. Waits come and go with the load. */
 static GArray *frequent_calls(const struct aggregate *aggregate)
 {
+    const struct pool_total *pool = pace_setter(aggregate);
     /* Where the time at work changed too, fewer allocations are only part of that change. */
     bool counts_allocator =
         fabs(log(aggregate->working[SIDE_B] / aggregate->working[SIDE_A])) < log(FLOOR_WORK_DONE);
     g_autoptr(GHashTable) by_call = map_create();
     FOR_EACH (struct entry, entry, aggregate->entries) {
-        if (!entry->call || !activity_is_work(entry->activity) ||
+        if (entry->pool != pool || !entry->call || !activity_is_work(entry->activity) ||
             (entry->is_running_part && entry->state != STATE_IO) ||
             (entry->state == STATE_ALLOCATOR && !counts_allocator))
             continue;

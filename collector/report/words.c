@@ -139,8 +139,11 @@ const char *words_place(const char *function, const struct stack *stack)
 {
     while (stack && stack->frame->function != function)
         stack = stack->caller;
-    bool has_caller = stack && !stack_is_start(stack);
-    return has_caller && stack->frame->kind == FRAME_FUNCTION ? words_function(function) : NULL;
+    while (stack && stack->frame->kind == FRAME_UNNAMED)
+        stack = stack->caller;
+    bool is_place = stack && !stack_is_start(stack) && stack->frame->kind == FRAME_FUNCTION &&
+                    !stack->frame->runtime;
+    return is_place ? words_function(stack->frame->function) : NULL;
 }
 
 const char *words_finding_where(const struct finding *finding)

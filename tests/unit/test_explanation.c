@@ -112,6 +112,33 @@ TEST(fewer_allocations_in_less_work_are_part_of_the_saving)
     assert_explained(pair, EXPLANATION_SHIFT, "in hash");
 }
 
+TEST(fewer_calls_in_a_stage_that_does_not_set_the_pace_are_the_same_work)
+{
+    g_autoptr(Pair) pair = pair_create();
+    for (unsigned i = 0; i < 6; i++) {
+        struct run *run = run_from_text(
+            i % 2 ? pair->b : pair->a,
+            "feeder io feed;read %g\nfeeder io feed;write %g\nmain cpu main;deflate 1\n",
+            i % 2 ? 0.01 : 0.1, i % 2 ? 0.01 : 0.1);
+        run->started = i;
+        site_at(run, 0)->calls = site_at(run, 1)->calls = i % 2 ? 1000 : 10000;
+    }
+    assert_explained(pair, EXPLANATION_SAVING, "feed");
+}
+
+TEST(a_change_spread_through_stripped_code_takes_the_name_outside_it)
+{
+    g_autoptr(Pair) pair = pair_create();
+    for (unsigned i = 0; i < 6; i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (unsigned leaf = 0; leaf < 200; leaf++)
+            g_string_append_printf(text, "main cpu main;derive;lib+0x10;lib+0x2%x %g\n", leaf,
+                                   i % 2 ? 0.004 : 0.016);
+        run_from_text(i % 2 ? pair->b : pair->a, "%s", text->str)->started = i;
+    }
+    assert_explained(pair, EXPLANATION_SAVING, "under derive");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +151,8 @@ int main(void)
         cmocka_unit_test(more_of_every_call_in_the_same_time_gets_no_verdict),
         cmocka_unit_test(fewer_of_one_call_is_the_same_work),
         cmocka_unit_test(fewer_allocations_in_less_work_are_part_of_the_saving),
+        cmocka_unit_test(fewer_calls_in_a_stage_that_does_not_set_the_pace_are_the_same_work),
+        cmocka_unit_test(a_change_spread_through_stripped_code_takes_the_name_outside_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,7 +55,8 @@ def build(lab: Lab) -> Cost:
     """Files so small that starting the compiler's processes is much of the work."""
     names = [f"part{number}" for number in range(24)]
     for name in names:
-        lab.write(f"{name}.c", f'#include <stdio.h>\nint {name}(void) {{ return puts("{name}"); }}\n')
+        lab.write(f"{name}.c",
+                  f'#include <stdio.h>\nint {name}(void) {{ return puts("{name}"); }}\n')
     return cpu_time(lab, "make", "--always-make", "CFLAGS=-O2", *(f"{name}.o" for name in names))
 
 

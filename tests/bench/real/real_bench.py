@@ -30,7 +30,8 @@ def judge(case: Case, diff: Any) -> tuple[str, str]:
     limit = (diff["limit"]["b"] or {"kind": "unknown"})["kind"]
     answers = [  # what was said; whether it is true; whether it is only an admission
         (diff["verdict"], verdict in case.verdict.split(), diff["verdict"] == "inconclusive"),
-        (kind, kind == case.kind, kind in ("none", "unknown") or "little of the saving" in headline),
+        (kind, kind == case.kind,
+         kind in ("none", "unknown") or "little of the saving" in headline),
         ("place", kind != case.kind or bool(re.search(case.place, headline)), True),
         (f"limit {limit}", limit in case.limits.split(), limit == "unknown"),
     ]

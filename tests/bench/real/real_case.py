@@ -25,7 +25,7 @@ class Case:
     kind: str  # of the explanation
     verdict: str  # those that are true, of "faster", "slower" and "same"
     place: str  # a pattern for the headline: from the program's source or its system calls
-    limits: str  # the kinds of limit that are true of B; "unknown" is, where B lasts only milliseconds
+    limits: str  # the kinds that are true of B; "unknown" is, where B lasts only milliseconds
     evidence: Evidence
     setup: str = ""
     prepare: str = ""

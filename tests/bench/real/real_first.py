@@ -33,7 +33,8 @@ GREP_EACH = r"find files -type f -exec grep -q text {} \;"
 
 CASES = [
     Case("sqlite3, one transaction", "sqlite3 db '.read each.sql'", "sqlite3 db '.read batch.sql'",
-         "saving", "faster", "sync", "thread unknown", fewer("fdatasync,fsync"), INSERTS, "rm -f db"),
+         "saving", "faster", "sync", "thread unknown", fewer("fdatasync,fsync"), INSERTS,
+         "rm -f db"),
     Case("sqlite3, an index", "sqlite3 plain.db '.read queries'",
          "sqlite3 indexed.db '.read queries'",
          "saving", "faster", "sqlite3(Vdbe|Btree|_step)", "thread unknown", fewer("cpu"), LOOKUPS),
@@ -44,7 +45,8 @@ CASES = [
          "parallelism", "faster", "More", "cpus thread", more("parallelism", 1.4), WORDS % 300000),
     Case("make -j2", "make -B -j1 part1.o part2.o part3.o part4.o",
          "make -B -j2 part1.o part2.o part3.o part4.o",
-         "parallelism", "faster", "More", "cpus", more("parallelism", 1.4), SOURCES % (4, 50)),
+         "parallelism", "faster", "More", "cpus thread", more("parallelism", 1.4),
+         SOURCES % (4, 50)),
     Case("gcc -O2", "gcc -O0 -c part1.c", "gcc -O2 -c part1.c",
          "cost", "slower", "CPU time", "thread", more("cpu"), SOURCES % (1, 60)),
     Case("find, one grep for all", GREP_EACH, "find files -type f -exec grep -q text {} +",
