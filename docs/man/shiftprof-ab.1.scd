@@ -2,6 +2,9 @@ Runs two shell commands in pairs, each pair in random order, and prints their *s
 The verdict comes from runs without the agent and the explanation from runs with it. Without
 *--runs*, the number of pairs is chosen from pilot runs.
 
+*--duet* runs each pair at once on one CPU and compares CPU time, which finds far smaller changes in a
+program that computes in one thread. *--git* builds and runs two revisions, each in a copy of its own.
+
 For a server, *--ready* waits until it is up and *--load* drives it; only that window is compared.
 
 A command that fails ends the experiment. An interrupt keeps the pairs that were finished.

@@ -76,6 +76,9 @@ At each instant a thread is in one state. The totals, in thread-seconds, are the
 *SHIFTPROF_DEBUG_DIRS*
 	Directories, separated by colons, to search for debug files after _/usr/lib/debug_.
 
+*DEBUGINFOD_URLS*
+	Servers to fetch debug files from. Without it, naming code uses no network.
+
 # EXIT STATUS
 
 0 when done, 1 when a gate such as *--fail-on* failed, and 2 for bad usage or input. *record* exits
