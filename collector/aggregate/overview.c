@@ -97,7 +97,8 @@ static void warn_of_recording(const struct overview *overview, GPtrArray *warnin
                      "Threads waited %s for a CPU though the run left some unused: the machine was "
                      "busy, or they crowded onto one.",
                      per_run(overview, STATE_RUNQUEUE));
-    if (is_notable(overview, STATE_CPU, SHARE_MOST) && overview->samples < FEW_SAMPLES)
+    if (is_notable(overview, STATE_CPU, SHARE_MOST) && overview->samples < FEW_SAMPLES &&
+        !value_is_memory(overview->profile->column))
         warnings_add(warnings, WARNING_FEW_SAMPLES,
                      "Only %s: too few to tell functions apart. Record longer, or more runs.",
                      format_counted(overview->samples, "CPU sample"));

@@ -134,6 +134,7 @@ static void hold_to_outcome(struct explanation *explanation, const struct compar
     const double *threads = explanation->parallelism;
     bool is_shift = explanation->kind == EXPLANATION_SHIFT;
     bool by_parallelism = is_by_parallelism(comparison, threads);
+    bool points_the_other_way = (findings->added - findings->saved) * outcome->change < 0;
     /* Against parallelism the two are weighed as factors. Alone, most of the time saved will do. */
     double net = (findings->added - findings->saved) / counted;
     if (accounts_for(1 + net, outcome) ||
@@ -144,10 +145,8 @@ static void hold_to_outcome(struct explanation *explanation, const struct compar
         /* Parallelism falls in a shift too, as work turns into waiting. */
         if (!is_shift || threads[SIDE_B] > threads[SIDE_A])
             explanation->kind = EXPLANATION_PARALLELISM;
-    } else if (!is_shift && verdict_is_change(outcome->verdict)) {
+    } else if (!is_shift && (verdict_is_change(outcome->verdict) || points_the_other_way)) {
         explanation->kind = EXPLANATION_UNKNOWN;
-    } else if (!is_shift && (findings->added - findings->saved) * outcome->change < 0) {
-        explanation->kind = EXPLANATION_UNKNOWN; /* they point the other way */
     }
 }
 

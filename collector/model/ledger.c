@@ -145,33 +145,51 @@ static bool is_allocation(const struct site *site)
     return call_kind_of(site->call) == CALL_KIND_ALLOC;
 }
 
+struct sampled_calls {
+    double estimated;
+    double counted; /* at sites where every call was seen, as those of large blocks are */
+};
+
+static void scale_calls(struct site *site, struct sampled_calls sampled, double total)
+{
+    bool keeps_counted = sampled.estimated > 0 && total > sampled.counted;
+    if (keeps_counted && !site->calls_estimated)
+        return;
+    double factor = keeps_counted ? (total - sampled.counted) / sampled.estimated
+                                  : total / (sampled.estimated + sampled.counted);
+    site->calls_estimated |= factor != 1;
+    site->calls *= factor;
+}
+
 /* The allocator's sites are in proportion to the truth, and the thread's totals are exact. */
 static void allocations_close(struct run *run, const struct thread_reading *reading)
 {
-    double allocations = 0, frees = 0, bytes = 0;
+    struct sampled_calls allocations = {0}, frees = {0};
+    double bytes = 0;
     FOR_EACH (struct site, site, reading->sites) {
+        struct sampled_calls *kind = is_allocation(site) ? &allocations : &frees;
         if (site->state == STATE_ALLOCATOR)
-            *(is_allocation(site) ? &allocations : &frees) += site->calls;
+            *(site->calls_estimated ? &kind->estimated : &kind->counted) += site->calls;
         bytes += site->bytes;
     }
     FOR_EACH (struct site, site, reading->sites) {
         if (site->state != STATE_ALLOCATOR || !(site->calls > 0))
             continue;
-        double factor =
-            is_allocation(site) ? reading->allocations / allocations : reading->frees / frees;
-        site->calls_estimated |= factor != 1;
-        site->calls *= factor;
+        if (is_allocation(site))
+            scale_calls(site, allocations, reading->allocations);
+        else
+            scale_calls(site, frees, reading->frees);
         site->allocations = is_allocation(site) ? site->calls : 0;
         site->bytes *= bytes > 0 ? reading->allocated_bytes / bytes : 0;
     }
+    bool has_sites = allocations.estimated + allocations.counted > 0;
     if (run->has_bytes_by_site && bytes == 0 && reading->allocated_bytes > 0)
-        run_add_site(run,
-                     &(struct site){.state = STATE_ALLOCATOR,
-                                    .thread = reading->thread,
-                                    .stack = stack_push_name(NULL, MARKER_UNSAMPLED, true),
-                                    .labels = reading->labels,
-                                    .bytes = reading->allocated_bytes,
-                                    .allocations = allocations > 0 ? 0 : reading->allocations});
+        run_add_site(run, &(struct site){.state = STATE_ALLOCATOR,
+                                         .thread = reading->thread,
+                                         .stack = stack_push_name(NULL, MARKER_UNSAMPLED, true),
+                                         .labels = reading->labels,
+                                         .bytes = reading->allocated_bytes,
+                                         .allocations = has_sites ? 0 : reading->allocations});
 }
 
 /* Returns the time left for the other states. */

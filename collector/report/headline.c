@@ -24,9 +24,12 @@ static bool is_time(const struct comparison *comparison)
 static struct phrase finding_phrase(const struct comparison *comparison,
                                     const struct finding *finding)
 {
-    return is_time(comparison)
-               ? words_finding_phrase(finding)
-               : (struct phrase){NULL, name_printf("in %s", words_finding_where(finding))};
+    if (is_time(comparison))
+        return words_finding_phrase(finding);
+    /* So that bytes allocated are not read as the peak, which may be the outcome. */
+    bool is_bytes = comparison->sides[SIDE_A].profile->column == VALUE_BYTES;
+    return (struct phrase){is_bytes ? "allocations" : NULL,
+                           name_printf("in %s", words_finding_where(finding))};
 }
 
 static struct gist gist_by_name(const struct comparison *comparison, const GPtrArray *findings,

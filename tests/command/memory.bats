@@ -53,6 +53,12 @@ sites_match() {
     grep -E 'peak memory [0-9.]+ MiB → 1[0-9]+ MiB.*MiB more is allocated in load_rows' screen
 }
 
+@test "a large block counts as one allocation, and needs no CPU samples" {
+    shiftprof record -o sort -- sort -S 50M <<<line
+    shiftprof report --json --column allocated_bytes sort | holds '(.warnings | all(.code != "few_samples"))
+        and (.sites[0] | .calls == 1 and (.calls_estimated | not))'
+}
+
 @test "the same memory stays off it" {
     shiftprof record -o again -- ./memory 400
     shiftprof diff --json lean again | holds '.memory.grew + .memory.shrank == []'

@@ -201,8 +201,8 @@ test(
         );
         await page.keyboard.press("Enter");
         assert.equal(
-            await textOf(page, ".functions tbody tr:first-child"),
-            "walk cpu 900 900 0 900 900 0",
+            await textOf(page, ".functions tbody:first-of-type tr:first-child"),
+            "walk 900 900 0 900 900 0",
         );
         assert.equal(await textOf(page, ".functions td.grew"), "▲ +5,000 ▲ +5,000");
     }),

@@ -144,7 +144,7 @@ test(
     withReport(DIFF, async (page) => {
         assert.equal(await page.locator(".curve.before").count(), 2);
         assert.equal(await page.locator(".curve.after").count(), 2);
-        assert.match(await textOf(page, "#latency tbody tr:first-child"), /^Before 10 \d.* \*\d/);
+        assert.match(await textOf(page, "#latency tbody tr:first-child"), / before 10 \d.* \*\d/);
     }),
 );
 

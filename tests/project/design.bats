@@ -3,7 +3,7 @@ load ../command/common
 
 @test "each folder of the collector includes only those before it in docs/architecture.md" {
     local folder earlier=' ' included
-    # shellcheck disable=SC2016 # Markdown's backquotes
+    # shellcheck disable=SC2016,SC2013 # Markdown's backquotes; each line is one word
     for folder in $(sed -n '/^## The collector/,/^## /s/^| `\([a-z]*\)\/` .*/\1/p' "$ROOT/docs/architecture.md"); do
         earlier+="$folder "
         while read -r included; do

@@ -287,9 +287,12 @@ struct profile *pprof_import(GBytes *content, const char *path, const struct inp
     g_autoptr(GPtrArray) sample_path = g_ptr_array_new();
     struct reader reader = {
         .message = &message, .builder = &builder, .frames = frames, .path = sample_path};
-    g_autoptr(GRegex) drop = reader.drop = compile_filter(&reader, message.profile->drop_frames);
-    g_autoptr(GRegex) keep = reader.keep = compile_filter(&reader, message.profile->keep_frames);
-    g_autoptr(GHashTable) dropped = reader.dropped = g_hash_table_new(NULL, NULL);
+    g_autoptr(GRegex) drop = compile_filter(&reader, message.profile->drop_frames);
+    g_autoptr(GRegex) keep = compile_filter(&reader, message.profile->keep_frames);
+    g_autoptr(GHashTable) dropped = g_hash_table_new(NULL, NULL);
+    reader.drop = drop;
+    reader.keep = keep;
+    reader.dropped = dropped;
     read_times(&reader, builder.run);
     if (!choose_columns(&reader, options->column, error) || !read_samples(&reader, error))
         return NULL;

@@ -212,7 +212,10 @@ export function timelineSection(content) {
             panels.map((panel) => panel.element),
             legend([
                 ...seen.map(({ name }) => stateChip(name)),
-                lanes.some((lane) => lane.slowOps.length) && [swatch("ink"), "an op slower than its p99"],
+                lanes.some((lane) => lane.slowOps.length) && [
+                    swatch("ink"),
+                    "an op slower than its p99",
+                ],
                 [swatch("track"), "no event: between samples, waiting for a CPU, or unexplained"],
                 [html("b", {}, "Height"), "share of the slice"],
             ]),
