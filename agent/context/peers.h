@@ -32,15 +32,14 @@ static inline bool peers_has_waiters(const volatile void *object)
     return peers_entry_is_for(__atomic_load_n(entry, __ATOMIC_RELAXED), (uintptr_t)object);
 }
 
-void peers_begin_wait(uintptr_t object);
+void peers_begin_wait(uintptr_t object, uint64_t now_ns);
 
 /* Returns who ended the wait, as far as is known. */
 struct peer peers_end_wait(uintptr_t object, uint64_t start_ns, uint64_t ns);
 
-void peers_note_release(uintptr_t object, struct peer peer);
+/* For a signal, or any release that owes nothing to those before it. */
+void peers_note_wake(uintptr_t object, struct peer peer);
 
-/* For a holder that waited long for the lock, got it at `acquired_ns`, and passes it straight on.
- * The blame for such a convoy stays with the holder that it queued behind. */
-void peers_note_hand_off(uintptr_t object, struct peer peer, uint64_t acquired_ns);
+void peers_note_release(uintptr_t lock, struct peer peer, uint64_t now_ns);
 
 void peers_forget_all(void);

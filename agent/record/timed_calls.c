@@ -8,14 +8,6 @@
 
 #include <string.h>
 
-/* After a wait for a lock this long, a clock read at its release costs next to nothing. */
-static const uint64_t long_wait_ns = 200 * MICROSECOND;
-
-/* A lock is passed straight on if it is held for less than this fraction of the wait for it. */
-enum {
-    WAITS_PER_BRIEF_HOLD = 8
-};
-
 /* `*latest` is the site that was last found for this purpose. */
 static struct dump_calls *find_site(dump_ref *latest, const struct dump_calls_key *key)
 {
@@ -49,7 +41,7 @@ uint64_t timed_calls_begin(struct timed_calls *calls, struct thread *thread,
 
     calls->object = (uintptr_t)object;
     if (object)
-        peers_begin_wait(calls->object);
+        peers_begin_wait(calls->object, fast_clock_now(&thread->clock));
     ring_make_room(&thread->ring);
     struct cached_path *cached =
         paths_look_up(&thread->paths, caller, walk_policy_for(state), &calls->was_walked);
@@ -71,18 +63,6 @@ uint64_t timed_calls_begin(struct timed_calls *calls, struct thread *thread,
     timed_calls_open(calls, thread, cached, state, caller.frame, start_ns);
     local_leave_agent();
     return start_ns;
-}
-
-static struct peer end_wait(struct timed_calls *calls, enum state state, uint64_t ns,
-                            bool was_woken)
-{
-    struct peer peer = peers_end_wait(calls->object, calls->start_ns, ns);
-    if (state == STATE_LOCK && was_woken && ns >= long_wait_ns) {
-        calls->long_awaited_lock = calls->object;
-        calls->acquired_ns = calls->start_ns + ns;
-        calls->awaited_ns = ns;
-    }
-    return was_woken ? peer : (struct peer){0};
 }
 
 /* Some of a site's key is known only at the end of the call. */
@@ -108,7 +88,9 @@ static struct dump_calls *end(struct timed_calls *calls, struct thread *thread, 
     uint64_t start_ns = calls->start_ns,
              ns = max(fast_clock_now(&thread->clock), start_ns) - start_ns;
     enum state state = thread->record->waiting_state;
-    struct peer peer = calls->object ? end_wait(calls, state, ns, was_woken) : (struct peer){0};
+    struct peer peer =
+        calls->object ? peers_end_wait(calls->object, start_ns, ns) : (struct peer){0};
+    peer = was_woken ? peer : (struct peer){0};
     dump_ref own_path =
         may_walk && !calls->was_walked ? paths_walk_if_long(&thread->paths, calls->cached, ns) : 0;
     struct dump_calls *site = calls->cached->site ? dump_at(calls->cached->site) : NULL;
@@ -145,23 +127,13 @@ void timed_calls_abandon(struct timed_calls *calls, struct thread *thread)
     local.call_frame = 0;
 }
 
-static bool is_handing_off(struct timed_calls *calls, uintptr_t lock)
+void timed_calls_note_release(struct thread *thread, uintptr_t object, struct caller caller,
+                              bool is_lock)
 {
-    if (calls->long_awaited_lock != lock)
-        return false;
-    calls->long_awaited_lock = 0;
-    return (clock_now() - calls->acquired_ns) * WAITS_PER_BRIEF_HOLD < calls->awaited_ns;
-}
-
-void timed_calls_note_release(struct timed_calls *calls, struct thread *thread, uintptr_t object,
-                              struct caller caller, bool is_lock)
-{
-    bool walked, hands_off = is_handing_off(calls, object);
-    const struct cached_path *cached =
-        paths_look_up(&thread->paths, caller, WALK_BY_CLOCK, &walked);
-    struct peer peer = {cached->path, is_lock ? 0 : dump_ref_of(thread->record)};
-    if (hands_off)
-        peers_note_hand_off(object, peer, calls->acquired_ns);
+    bool walked;
+    dump_ref path = paths_look_up(&thread->paths, caller, WALK_BY_CLOCK, &walked)->path;
+    if (is_lock)
+        peers_note_release(object, (struct peer){path, 0}, fast_clock_now(&thread->clock));
     else
-        peers_note_release(object, peer);
+        peers_note_wake(object, (struct peer){path, dump_ref_of(thread->record)});
 }

@@ -32,10 +32,6 @@ struct timed_calls {
     bool was_walked;
     uint64_t cpu_ns; /* of the samples that fell in it */
     uintptr_t object;
-
-    /* A lock that the thread waited long for, and still holds; or 0. */
-    uintptr_t long_awaited_lock;
-    uint64_t acquired_ns, awaited_ns;
 };
 
 /* Leaves the agent, which the caller has entered. `object` is the lock, condition variable,
@@ -60,8 +56,8 @@ static inline void timed_calls_add_cpu(struct timed_calls *calls, uint64_t ns)
 void timed_calls_abandon(struct timed_calls *calls, struct thread *thread);
 
 /* Names the calling thread as the one that is about to end the waits on `object`. */
-void timed_calls_note_release(struct timed_calls *calls, struct thread *thread, uintptr_t object,
-                              struct caller caller, bool is_lock);
+void timed_calls_note_release(struct thread *thread, uintptr_t object, struct caller caller,
+                              bool is_lock);
 
 /* The fast path, for a call just like the last from its place. A system call leaves the caches and
  * the branch predictor cold, so this touches few lines and calls nothing. */

@@ -50,9 +50,9 @@ void timed_note_peer(const volatile void *object, struct caller caller, bool is_
 {
     struct slot *slot = enter_agent(caller.frame, MUST_NOT_ADOPT);
     if (!slot) {
-        peers_note_release((uintptr_t)object, (struct peer){0});
+        peers_note_wake((uintptr_t)object, (struct peer){0});
         return;
     }
-    timed_calls_note_release(&slot->calls, &slot->thread, (uintptr_t)object, caller, is_lock);
+    timed_calls_note_release(&slot->thread, (uintptr_t)object, caller, is_lock);
     local_leave_agent();
 }

@@ -45,6 +45,11 @@ load common
         and any(.threads[]; .name == "waiter")'
 }
 
+@test "a thread that barges in does not take the blame" {
+    scenario accounts barging
+    report '[under("lock"; "queue_up")[] | .holder] == ["release_table"]'
+}
+
 @test "a convoy is blamed on the holder that it queued behind" {
     scenario accounts convoy
     report '[under("lock"; "queue_up")[] | .holder] | unique == ["release_table"]'

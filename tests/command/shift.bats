@@ -21,7 +21,8 @@ record_pair() {
 
 @test "a saving that comes back in the allocator" {
     record_pair allocator
-    shiftprof diff --json before after | holds '.explanation.kind == "shift"
+    # More calls in the very same time would otherwise pass for a fixed-time load.
+    shiftprof diff --work 1 --json before after | holds '.explanation.kind == "shift"
         and (.shrank[0] | .state == "cpu" and .function == "parse" and .seconds < -0.8)
         and (.grew[0] | .state == "allocator" and .function == "build_nodes")
         and (.limit.b | .kind == "thread" and .name == "main")'

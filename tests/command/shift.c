@@ -1,6 +1,7 @@
 /* Usage: shift lock|allocator before|after
  * Programs in which a saving in parse() comes back. Work is measured on the thread's CPU clock, and
- * the lock's holder sleeps, so the shift is the same on a busy machine as on an idle one. */
+ * the lock's holder sleeps for much longer than a wake-up takes, so the shift is the same on a busy
+ * machine as on an idle one. */
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 #define FRAME __attribute__((noinline)) static
 
 enum {
-    ROUNDS = 200,
+    ROUNDS = 40,
     NODES = 500,
 };
 
@@ -28,14 +29,14 @@ static inline double cpu_ms(void)
 
 FRAME void parse(void)
 {
-    for (double end = cpu_ms() + (is_after ? 0.3 : 3); cpu_ms() < end;)
+    for (double end = cpu_ms() + (is_after ? 1.5 : 15); cpu_ms() < end;)
         for (int i = 0; i < 10000; i++)
             sink++;
 }
 
 FRAME void write_out(void)
 {
-    sink += usleep(4000);
+    sink += usleep(20000);
 }
 
 FRAME void store(void)
@@ -58,7 +59,7 @@ FRAME void *work(void *unused)
 FRAME void build_nodes(void)
 {
     void *volatile nodes[NODES];
-    for (double end = cpu_ms() + (is_after ? 3 : 0.3); cpu_ms() < end;) {
+    for (double end = cpu_ms() + (is_after ? 15 : 1.5); cpu_ms() < end;) {
         for (int i = 0; i < NODES; i++)
             nodes[i] = malloc(1100 + i);
         for (int i = 0; i < NODES; i++)

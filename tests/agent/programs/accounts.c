@@ -188,6 +188,32 @@ SCENARIO(convoy)
         join(threads[i]);
 }
 
+static volatile sig_atomic_t is_detained;
+
+static void detain(UNUSED int signal)
+{
+    for (is_detained = true; is_detained;)
+        usleep(1000);
+}
+
+/* The waiter is slow to wake, and another function has the lock meanwhile. */
+SCENARIO(barging)
+{
+    signal(SIGUSR1, detain);
+    pthread_mutex_lock(&table_mutex);
+    pthread_t waiter = spawn(queue_up, NULL);
+    let_wait();
+    usleep(400000);
+    for (pthread_kill(waiter, SIGUSR1); !is_detained;)
+        usleep(1000);
+    announce();
+    release_table();
+    pthread_mutex_lock(&table_mutex);
+    pthread_mutex_unlock(&table_mutex);
+    is_detained = false;
+    join(waiter);
+}
+
 NAMED void hold_table(void)
 {
     pthread_mutex_lock(&table_mutex);
