@@ -22,14 +22,17 @@ static inline bool end_probe(struct probe probe)
     return probe.calls;
 }
 
-static NOINLINE void sample_allocation(enum call call, uintptr_t frame, size_t size)
+/* Returns `result`, so that the fast path need not save a register for it. */
+static NOINLINE intptr_t sample_allocation(enum call call, uintptr_t frame, size_t size,
+                                           intptr_t result)
 {
     struct slot *slot = enter_agent(frame, MUST_NOT_ADOPT);
     if (!slot)
-        return;
+        return result;
     if (local.weight_to_sample < 0) /* unless the recording has just restarted, after a fork */
         allocation_sampler_take(&slot->allocator.sampler, &slot->thread, call, size);
     local_leave_agent();
+    return result;
 }
 
 /* `callee` is a macro that gives the function to call, for a name and a way to find its next
@@ -45,7 +48,8 @@ static NOINLINE void sample_allocation(enum call call, uintptr_t frame, size_t s
             return slow_##name(WITHOUT_PARENTHESES arguments, CALLER_FRAME());                     \
         keep callee(name, NEXT_IF_KNOWN) arguments;                                                \
         if (UNLIKELY(allocator_leave(size, is_free, succeeded)))                                   \
-            sample_allocation(CALL_##name, CALLER_FRAME(), size);                                  \
+            return (type)sample_allocation(CALL_##name, CALLER_FRAME(), size,                      \
+                                           (intptr_t)(result + 0));                                \
         return result;                                                                             \
     }                                                                                              \
     static NOINLINE type probe_##name(WITHOUT_PARENTHESES parameters, uintptr_t frame)             \
@@ -53,7 +57,7 @@ static NOINLINE void sample_allocation(enum call call, uintptr_t frame, size_t s
         struct probe probe = begin_probe(CALL_##name, frame, is_free);                             \
         keep callee(name, NEXT) arguments;                                                         \
         if (end_probe(probe) && allocator_leave(size, is_free, succeeded))                         \
-            sample_allocation(CALL_##name, frame, size);                                           \
+            sample_allocation(CALL_##name, frame, size, 0);                                        \
         return result;                                                                             \
     }                                                                                              \
     static NOINLINE type slow_##name(WITHOUT_PARENTHESES parameters, uintptr_t frame)              \
