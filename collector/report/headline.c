@@ -88,6 +88,8 @@ static struct gist gist_of(const struct comparison *comparison, const GPtrArray 
     if (gist.share >= SHARE_BULK || in_state < SHARE_BULK || !is_time(comparison))
         return gist;
     under = words_place(under, ((struct finding *)findings->pdata[0])->hotspot.stack);
+    if (!under && gist.share > SHARE_MOST)
+        return gist;
     const char *place = under ? name_printf("under %s", under) : "in several places";
     return (struct gist){words_joined((struct phrase){state_info(state)->noun, place}), SHARE_BULK,
                          true};
@@ -148,8 +150,12 @@ static const char *saving_words(const struct comparison *comparison, struct gist
     if (share > 1)
         return name_printf("%s, but all of it%s (%s) came back%s.", saving,
                            share > MORE_THAN_ALL ? " and more" : "", format_share(share), how);
-    return name_printf("%s, %s %s of it came back%s.", saving, share >= SHARE_MOST ? "but" : "and",
-                       format_share(share), how);
+    if (share >= SHARE_MOST)
+        return name_printf("%s, but %s of it came back%s.", saving, format_share(share), how);
+    return name_printf("%s, and %s of it came back%s.%s", saving, format_share(share), how,
+                       comparison->explanation.saving_is_lost
+                           ? " Still, little of the saving reached the outcome."
+                           : "");
 }
 
 static const char *replacement_words(const struct comparison *comparison, struct gist less,

@@ -139,6 +139,23 @@ TEST(a_change_spread_through_stripped_code_takes_the_name_outside_it)
     assert_explained(pair, EXPLANATION_SAVING, "under derive");
 }
 
+TEST(places_with_no_common_caller_are_named_if_they_hold_most)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu main;scan 5\nmain cpu main;next 1.2\nmain cpu main;size 1.1\n"
+                           "main cpu main;seek 1\nmain cpu main;load 1\nmain cpu main;rest 0.2\n");
+    run_from_text(pair->b, "main cpu main;rest 0.2\n");
+    assert_explained(pair, EXPLANATION_SAVING, "mostly CPU time in scan");
+}
+
+TEST(a_saving_off_the_critical_path_says_so_though_a_little_came_back)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "feeder cpu feed;inflate 2\nmain cpu main;deflate 3\n");
+    run_from_text(pair->b, "feeder fsync feed;fsync 0.3\nmain cpu main;deflate 3\n");
+    assert_explained(pair, EXPLANATION_SAVING, "Still, little of the saving reached the outcome.");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +170,8 @@ int main(void)
         cmocka_unit_test(fewer_allocations_in_less_work_are_part_of_the_saving),
         cmocka_unit_test(fewer_calls_in_a_stage_that_does_not_set_the_pace_are_the_same_work),
         cmocka_unit_test(a_change_spread_through_stripped_code_takes_the_name_outside_it),
+        cmocka_unit_test(places_with_no_common_caller_are_named_if_they_hold_most),
+        cmocka_unit_test(a_saving_off_the_critical_path_says_so_though_a_little_came_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ class Case:
     ready: str = ""
     load: str = ""
     options: Sequence[str] = ()
-    runs: int = 6
+    runs: int = 10  # as ab usually takes at the least
 
 
 def fewer(what: str, factor: float = 2) -> Evidence:

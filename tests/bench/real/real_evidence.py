@@ -10,6 +10,8 @@ from pathlib import Path
 
 from real_case import Case
 
+TIMED = ("cpu", "parallelism", "work")
+
 
 def shell(script: str, check: bool = True) -> "subprocess.CompletedProcess[str]":
     return subprocess.run(["sh", "-ec", script], capture_output=True, text=True, check=check,
@@ -39,8 +41,8 @@ def launch(case: Case, command: str, tracer: Sequence[str]) -> dict[str, float]:
 
 def figure(case: Case, command: str) -> float:
     what = case.evidence.what
-    if what in ("cpu", "parallelism", "work"):
-        return sorted(launch(case, command, [])[what] for _ in range(3))[1]
+    if what in TIMED:
+        return launch(case, command, [])[what]
     launch(case, command, ["strace", "-I", "never", "-fc", "--seccomp-bpf", "-o", "calls", "-U",
                            "calls,name", "-e", f"trace={what}"])
     total = re.search(r"(\d+) total", Path("calls").read_text())
@@ -48,6 +50,8 @@ def figure(case: Case, command: str) -> float:
 
 
 def confirm(case: Case) -> tuple[bool, str]:
-    a, b = figure(case, case.a), figure(case, case.b)
+    rounds = 7 if case.evidence.what in TIMED else 1
+    pairs = [(figure(case, case.a), figure(case, case.b)) for _ in range(rounds)]
+    a, b = sorted(pairs, key=lambda pair: pair[1] / max(pair[0], 1e-9))[rounds // 2]
     holds = a * case.evidence.least <= b <= max(a, 1e-9) * case.evidence.most
     return holds, f"{case.evidence.what} {a:.4g} -> {b:.4g}"
