@@ -125,6 +125,19 @@ static enum state find_suspect(const struct comparison *comparison)
     return suspect;
 }
 
+/* The change in waits for the program's other threads that count only by the run's length. */
+static double change_in_awaiting_threads(const struct findings *findings)
+{
+    double change = 0;
+    const GPtrArray *lists[] = {findings->shrank, findings->grew};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH (struct finding, finding, lists[i])
+            if (finding->reason == REASON_HELD_UP &&
+                finding->hotspot.main->activity == ACTIVITY_THREAD)
+                change += finding->hotspot.change;
+    return change;
+}
+
 /* For an outcome that moved: keeps the kind if the findings account for that, or finds another. */
 static void hold_to_outcome(struct explanation *explanation, const struct comparison *comparison,
                             double counted)
@@ -137,6 +150,8 @@ static void hold_to_outcome(struct explanation *explanation, const struct compar
     bool points_the_other_way = (findings->added - findings->saved) * outcome->change < 0;
     /* Against parallelism the two are weighed as factors. Alone, most of the time saved will do. */
     double net = (findings->added - findings->saved) / counted;
+    if (by_parallelism) /* of which such waits are the effect */
+        net -= change_in_awaiting_threads(findings) / counted;
     if (accounts_for(1 + net, outcome) ||
         (!by_parallelism && net / outcome->change >= SHARE_MOST)) {
         if (is_shift && explanation->is_replacement)
@@ -183,6 +198,8 @@ struct explanation explain(const struct comparison *comparison)
                        comparison->experiment->is_duet);
     explanation.saving_is_lost = is_elapsed && explanation.amdahl_change < -NOTABLE_CHANGE &&
                                  outcome->change > SHARE_MOST * explanation.amdahl_change;
+    explanation.saving_falls_short = is_elapsed && explanation.amdahl_change < -NOTABLE_CHANGE &&
+                                     outcome->change > SHARE_BULK * explanation.amdahl_change;
     if (!outcome_moved(outcome))
         return explanation;
     if (is_elapsed)

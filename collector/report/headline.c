@@ -59,12 +59,11 @@ static struct gist gist_of_launches(const struct comparison *comparison, const G
 {
     const struct counter_changes *counters = &comparison->counters;
     double more = counters->sides[SIDE_B].processes - counters->sides[SIDE_A].processes, share = 0;
-    FOR_EACH (struct finding, finding, findings) {
-        const char *function = finding->hotspot.function;
-        if (g_str_equal(function, MARKER_PROCESS_START) ||
-            g_str_equal(function, MARKER_PROCESS_EXIT))
-            share += finding->hotspot.change * copysign(1, more) / sum;
-    }
+    FOR_EACH (struct finding, finding, findings)
+        FOR_EACH (struct entry, entry, finding->hotspot.entries)
+            if (g_str_equal(entry->function, MARKER_PROCESS_START) ||
+                g_str_equal(entry->function, MARKER_PROCESS_EXIT))
+                share += entry_change(entry) * copysign(1, more) / sum;
     const char *words = name_printf("CPU time to start and end processes (%s → %s)",
                                     format_count(counters->sides[SIDE_A].processes),
                                     format_count(counters->sides[SIDE_B].processes));
@@ -140,6 +139,10 @@ static const char *saving_words(const struct comparison *comparison, struct gist
     if (!more.words && comparison->explanation.saving_is_lost)
         return name_printf(
             "%s. Nothing grew beyond noise, yet little of the saving reached the outcome.", saving);
+    if (!more.words && comparison->explanation.saving_falls_short)
+        return name_printf("%s. Nothing grew beyond noise, yet only part of the saving reached the "
+                           "outcome.",
+                           saving);
     if (!more.words)
         return name_printf("%s. None of it came back elsewhere%s.", saving, horizon(comparison));
 

@@ -156,6 +156,24 @@ TEST(a_saving_off_the_critical_path_says_so_though_a_little_came_back)
     assert_explained(pair, EXPLANATION_SAVING, "Still, little of the saving reached the outcome.");
 }
 
+TEST(a_saving_that_falls_short_is_not_said_to_have_stayed_saved)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "feeder cpu feed;inflate 2\nmain cpu main;deflate 3\n");
+    run_from_text(pair->b, "feeder cpu feed;inflate 0.1\nmain cpu main;deflate 2\n");
+    assert_explained(pair, EXPLANATION_SAVING, "only part of the saving reached the outcome.");
+}
+
+TEST(waiting_less_for_a_second_worker_is_parallelism)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "main cpu main;start 0.5\nmain wait main;collect;sem_wait 4\n"
+                           "worker1 cpu work;hash 4\n");
+    run_from_text(pair->b, "main cpu main;start 0.5\nmain wait main;collect;sem_wait 2\n"
+                           "worker1 cpu work;hash 2\nworker2 cpu work;hash 2\n");
+    assert_explained(pair, EXPLANATION_PARALLELISM, "More of the work ran in parallel");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +190,8 @@ int main(void)
         cmocka_unit_test(a_change_spread_through_stripped_code_takes_the_name_outside_it),
         cmocka_unit_test(places_with_no_common_caller_are_named_if_they_hold_most),
         cmocka_unit_test(a_saving_off_the_critical_path_says_so_though_a_little_came_back),
+        cmocka_unit_test(a_saving_that_falls_short_is_not_said_to_have_stayed_saved),
+        cmocka_unit_test(waiting_less_for_a_second_worker_is_parallelism),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,7 +31,7 @@ def judge(case: Case, diff: Any) -> tuple[str, str]:
     answers = [  # what was said; whether it is true; whether it is only an admission
         (diff["verdict"], verdict in case.verdict.split(), diff["verdict"] == "inconclusive"),
         (kind, kind == case.kind,
-         kind in ("none", "unknown") or "little of the saving" in headline),
+         kind in ("none", "unknown") or "of the saving reached" in headline),
         ("place", kind != case.kind or bool(re.search(case.place, headline)), True),
         (f"limit {limit}", limit in case.limits.split(), limit == "unknown"),
     ]
