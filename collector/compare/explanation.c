@@ -86,13 +86,21 @@ static bool is_replacement(const struct findings *findings)
            activity_is_work(grew->activity);
 }
 
+/* Beside A's time that counts, but for the waits that the saving went into. */
+static bool saving_matters(const struct findings *findings, double counted)
+{
+    FOR_EACH (struct finding, finding, findings->grew)
+        counted -= finding->hotspot.main->passive ? finding->hotspot.amount[SIDE_A].weight : 0;
+    return findings->saved >= SHARE_NOTABLE * counted;
+}
+
 static enum explanation_kind kind_by_findings(const struct findings *findings, double counted)
 {
     if (!findings->shrank->len)
         return findings->grew->len ? EXPLANATION_COST : EXPLANATION_NONE;
     if (findings->reappeared_share > DWARFS || is_absorbed_cost(findings))
         return EXPLANATION_COST;
-    if (findings->reappeared_share >= SHARE_MOST && findings->saved >= SHARE_NOTABLE * counted)
+    if (findings->reappeared_share >= SHARE_MOST && saving_matters(findings, counted))
         return EXPLANATION_SHIFT;
     return findings->added > findings->saved ? EXPLANATION_COST : EXPLANATION_SAVING;
 }

@@ -201,8 +201,12 @@ struct phrase words_finding_phrase(const struct finding *finding)
 {
     const struct hotspot *hotspot = &finding->hotspot;
     const char *noun = state_info(hotspot->state)->noun;
-    if (words_finding_is_general(finding))
-        return (struct phrase){noun, name_printf("across %s", words_finding_where(finding))};
+    if (words_finding_is_general(finding)) {
+        const char *lead = hotspot_main_part(hotspot, ASPECT_FUNCTION, SHARE_MOST);
+        const char *across = name_printf("across %s", words_finding_where(finding));
+        return (struct phrase){
+            noun, lead ? name_printf("%s, led by %s", across, words_function(lead)) : across};
+    }
     if (finding->scope == FINDING_CALLEES && !hotspot->is_unnamed)
         return (struct phrase){noun, name_printf("under %s", words_function(hotspot->function))};
     return words_phrase(hotspot);

@@ -160,7 +160,7 @@ TEST(a_saving_that_falls_short_is_not_said_to_have_stayed_saved)
 {
     g_autoptr(Pair) pair = pair_create();
     run_from_text(pair->a, "feeder cpu feed;inflate 2\nmain cpu main;deflate 3\n");
-    run_from_text(pair->b, "feeder cpu feed;inflate 0.1\nmain cpu main;deflate 2\n");
+    run_from_text(pair->b, "feeder cpu feed;inflate 0.1\nmain cpu main;deflate 2.25\n");
     assert_explained(pair, EXPLANATION_SAVING, "only part of the saving reached the outcome.");
 }
 
@@ -172,6 +172,16 @@ TEST(waiting_less_for_a_second_worker_is_parallelism)
     run_from_text(pair->b, "main cpu main;start 0.5\nmain wait main;collect;sem_wait 2\n"
                            "worker1 cpu work;hash 2\nworker2 cpu work;hash 2\n");
     assert_explained(pair, EXPLANATION_PARALLELISM, "More of the work ran in parallel");
+}
+
+TEST(a_long_wait_does_not_make_the_saving_that_it_absorbs_a_trifle)
+{
+    g_autoptr(Pair) pair = pair_create();
+    run_from_text(pair->a, "feeder cpu feed;pack 1\nfeeder wait feed;sem_wait 4.5\n"
+                           "main cpu main;deflate 5.5\n");
+    run_from_text(pair->b, "feeder cpu feed;pack 0.05\nfeeder wait feed;sem_wait 5.45\n"
+                           "main cpu main;deflate 5.5\n");
+    assert_explained(pair, EXPLANATION_SHIFT, "came back as waiting in feed");
 }
 
 int main(void)
@@ -192,6 +202,7 @@ int main(void)
         cmocka_unit_test(a_saving_off_the_critical_path_says_so_though_a_little_came_back),
         cmocka_unit_test(a_saving_that_falls_short_is_not_said_to_have_stayed_saved),
         cmocka_unit_test(waiting_less_for_a_second_worker_is_parallelism),
+        cmocka_unit_test(a_long_wait_does_not_make_the_saving_that_it_absorbs_a_trifle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
