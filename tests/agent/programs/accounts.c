@@ -193,7 +193,7 @@ static volatile sig_atomic_t is_detained;
 static void detain(UNUSED int signal)
 {
     for (is_detained = true; is_detained;)
-        usleep(1000);
+        poll(NULL, 0, 1);
 }
 
 /* The waiter is slow to wake, and another function has the lock meanwhile. */
