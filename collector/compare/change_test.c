@@ -210,8 +210,8 @@ static double log_distance(const struct measure *measure)
 }
 
 /* The baseline stands for the machine's speed. It is the other hotspots that kept to the common
- * factor. If those have too few samples, it is all other CPU time, provided that this changed by a
- * smaller factor than `own`: otherwise it is more likely the change than the baseline. */
+ * factor. If those have too few samples, it is all other CPU time, provided that this changed by
+ * less than `own`, and than a machine does: otherwise it is more likely the change. */
 static bool find_baseline(struct measure *rest, const struct change_test *test,
                           const GPtrArray *entries, const struct measure *own)
 {
@@ -221,7 +221,7 @@ static bool find_baseline(struct measure *rest, const struct change_test *test,
             g_ptr_array_add(steady, entry);
     return measure_rest(rest, test, test->steady_series, steady) ||
            (measure_rest(rest, test, test->cpu_series, entries) &&
-            log_distance(rest) < log_distance(own));
+            log_distance(rest) < fmin(log_distance(own), log(FLOOR_MACHINE)));
 }
 
 /* Rewrites `own` as if the rest of the CPU time had been the same in every run: B's mean. */

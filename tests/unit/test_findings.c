@@ -48,6 +48,18 @@ TEST(a_change_in_everything_is_reported_once)
     assert_near(pair->comparison->findings.saved, 4, 1e-9);
 }
 
+TEST(scattered_time_that_fell_further_than_a_machine_can_is_no_baseline)
+{
+    g_autoptr(Pair) pair = pair_create();
+    struct run *a = run_from_text(pair->a, "main cpu f 40");
+    struct run *b = run_from_text(pair->b, "main cpu f 1");
+    for (int i = 0; i < 20; i++) {
+        made_up_site(a, a->threads->pdata[0], STATE_CPU, name_printf("g%d", i), 0.45);
+        made_up_site(b, b->threads->pdata[0], STATE_CPU, name_printf("g%d", i), 0.012);
+    }
+    assert_string_equal(pair_findings(pair), "-cpu:f");
+}
+
 TEST(the_only_hot_function_is_tested_in_seconds)
 {
     g_autoptr(Pair) pair = pair_create();
@@ -303,6 +315,7 @@ int main(void)
         cmocka_unit_test(a_slower_machine_is_no_finding_and_blames_no_bystander),
         cmocka_unit_test(of_two_functions_the_one_that_moved_less_is_a_bystander),
         cmocka_unit_test(a_change_in_everything_is_reported_once),
+        cmocka_unit_test(scattered_time_that_fell_further_than_a_machine_can_is_no_baseline),
         cmocka_unit_test(the_only_hot_function_is_tested_in_seconds),
         cmocka_unit_test(two_runs_a_side_find_what_one_does),
         cmocka_unit_test(few_samples_are_no_finding),
