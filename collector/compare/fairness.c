@@ -190,6 +190,17 @@ static void warn_of_disk(const struct comparison *comparison, const GPtrArray *f
                      "varies as much by itself.");
 }
 
+static void warn_of_agent(const struct comparison *comparison, GPtrArray *warnings)
+{
+    const struct findings *findings = &comparison->findings;
+    double factor = 1 + fmax(comparison->agent_cost[SIDE_A], comparison->agent_cost[SIDE_B]);
+    if (factor > FLOOR_MACHINE && findings->shrank->len + findings->grew->len > 0)
+        warnings_add(warnings, WARNING_SLOWED_BY_AGENT,
+                     "Profiling made runs up to %s as long, so the findings' times may be too "
+                     "large. The outcome is from runs without it.",
+                     format_factor(factor));
+}
+
 static void warn_of_labels(const struct comparison *comparison, GPtrArray *warnings)
 {
     struct label_mix mix =
@@ -250,6 +261,7 @@ void fairness_warn(const struct comparison *comparison, GPtrArray *warnings)
     warn_of_facts(comparison, warnings);
     warn_of_builds(comparison, warnings);
     warn_of_design(comparison, warnings);
+    warn_of_agent(comparison, warnings);
     warn_of_disk(comparison, comparison->findings.shrank, warnings);
     warn_of_disk(comparison, comparison->findings.grew, warnings);
     g_ptr_array_sort(warnings, gravest_first);

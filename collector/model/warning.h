@@ -66,6 +66,7 @@ enum warning_level {
     X(CUT_SHORT,              "cut_short",             SERIOUS) \
     X(NOT_RECORDED,           "not_recorded",          SERIOUS) \
     X(PROFILES_MISSING,       "profiles_missing",      SERIOUS) \
+    X(SLOWED_BY_AGENT,        "slowed_by_agent",       SERIOUS) \
     X(LEFT_RUNNING,           "left_running",          VOID) \
     X(NOT_FOR_DUET,           "not_for_duet",          VOID) \
     X(SHARED_FILES,           "shared_files",          SERIOUS) \

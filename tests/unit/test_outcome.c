@@ -110,6 +110,20 @@ TEST(the_agents_cost_is_the_gap_to_bare_runs)
     assert_true(isnan(pair->comparison->agent_cost[SIDE_B]));
 }
 
+TEST(findings_from_runs_that_profiling_slowed_are_doubted)
+{
+    g_autoptr(Pair) pair = pair_create();
+    pair->experiment = experiment_create();
+    run_from_text(pair->a, "main cpu main;parse 2");
+    run_from_text(pair->b, "main cpu main;parse 0.2");
+    add_runs(pair->experiment->a, "100 100");
+    add_runs(pair->experiment->b, "10 10");
+    add_runs(pair->experiment->profiled_a, "120 120");
+    assert_string_equal(pair_warnings(pair), "");
+    add_runs(pair->experiment->profiled_b, "24 24");
+    assert_string_equal(pair_warnings(pair), "slowed_by_agent");
+}
+
 TEST(humps_and_trends_are_warned_of)
 {
     const char *steady = "100 103 98 101 99 102";
@@ -144,6 +158,7 @@ int main(void)
         cmocka_unit_test(runs_recorded_in_turn_count_as_pairs),
         cmocka_unit_test(a_change_within_the_noise_floor_is_inconclusive),
         cmocka_unit_test(the_agents_cost_is_the_gap_to_bare_runs),
+        cmocka_unit_test(findings_from_runs_that_profiling_slowed_are_doubted),
         cmocka_unit_test(humps_and_trends_are_warned_of),
         cmocka_unit_test(unlike_conditions_are_named),
     };
