@@ -75,9 +75,10 @@ CASES = [
     Case("python3, less work in a paced loop", "python3 paced.py 8000", "python3 paced.py 1000",
          "shift", "faster same", "(PBKDF2|SHA|sha|HMAC|crypto).*(idle|sleep)", "outside",
          fewer("cpu"), PACED),
-    Case("a pipeline whose second stage sets the pace", "gzip -9 <words | xz -3 -T1 >out",
-         "gzip -1 <words | xz -3 -T1 >out", "shift", "faster same", "gzip.*(write|I/O)", "thread",
-         Evidence("cpu", 0, 0.95), WORDS % 300000),
+    # gzip writes 256 KiB at a time. Without cat to hold that, xz starves and the saving is real.
+    Case("a pipeline whose last stage sets the pace", "gzip -9 <words | cat | xz -3 -T1 >out",
+         "gzip -1 <words | cat | xz -3 -T1 >out", "shift", "faster same", "gzip.*(write|I/O)",
+         "thread", Evidence("cpu", 0, 0.95), WORDS % 300000),
     Case("ripgrep, a pattern with no literal", PATTERN % "abc", PATTERN % r"\b\w{7} \w{5}\b",
          "cost", "slower", "rg|regex", "thread", more("cpu"), WORDS % 300000),
     Case("a script that no longer starts a process to print", LOOP % "/bin/echo", LOOP % "echo",
