@@ -36,7 +36,8 @@ static NOINLINE intptr_t sample_allocation(enum call call, uintptr_t frame, size
 }
 
 /* `callee` is a macro that gives the function to call, for a name and a way to find its next
- * definition. `keep` and `result` carry the result, if there is one.
+ * definition. `keep` and `result` carry the result. They are empty if there is none, and
+ * `result + 0` is then zero.
  *
  * All but the fast path is in a function of its own, so that path needs next to no stack frame. */
 #define ALLOCATOR_WRAPPER(type, name, parameters, arguments, size, is_free, succeeded, callee,     \

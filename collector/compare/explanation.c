@@ -183,6 +183,7 @@ struct explanation explain(const struct comparison *comparison)
         .kind = kind_by_findings(findings, counted),
         .parallelism = {NAN, NAN},
         .amdahl_change = NAN,
+        .saving_reached = NAN,
         .is_replacement = is_replacement(findings),
         .suspect = STATE_COUNT,
     };
@@ -204,10 +205,8 @@ struct explanation explain(const struct comparison *comparison)
     bool is_elapsed = outcome->metric.kind == METRIC_ELAPSED ||
                       (outcome->metric.kind == METRIC_CPU && comparison->experiment &&
                        comparison->experiment->is_duet);
-    explanation.saving_is_lost = is_elapsed && explanation.amdahl_change < -NOTABLE_CHANGE &&
-                                 outcome->change > SHARE_MOST * explanation.amdahl_change;
-    explanation.saving_falls_short = is_elapsed && explanation.amdahl_change < -NOTABLE_CHANGE &&
-                                     outcome->change > SHARE_BULK * explanation.amdahl_change;
+    if (is_elapsed && explanation.amdahl_change < -NOTABLE_CHANGE)
+        explanation.saving_reached = outcome->change / explanation.amdahl_change;
     if (!outcome_moved(outcome))
         return explanation;
     if (is_elapsed)

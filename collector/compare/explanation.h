@@ -21,10 +21,9 @@ struct explanation {
     enum explanation_kind kind;
     double parallelism[SIDE_COUNT]; /* the mean number of threads at work; NAN if unknown */
     double amdahl_change;           /* what the work saved would gain if none came back; or NAN */
-    bool is_replacement;     /* what grew is of the same state as what shrank, and took its place */
-    bool adds_up_threads;    /* the findings are larger than one thread could make them */
-    bool saving_falls_short; /* the outcome gained under the bulk of `amdahl_change` */
-    bool saving_is_lost;     /* and even under half */
+    double saving_reached; /* the outcome's gain as a share of that, if that is notable; or NAN */
+    bool is_replacement;   /* what grew is of the same state as what shrank, and took its place */
+    bool adds_up_threads;  /* the findings are larger than one thread could make them */
     /* Where findings leave a change in the outcome open: the state that moved most with it, parked
      * time aside. Otherwise STATE_COUNT. */
     enum state suspect;

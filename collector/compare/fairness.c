@@ -192,9 +192,8 @@ static void warn_of_disk(const struct comparison *comparison, const GPtrArray *f
 
 static void warn_of_agent(const struct comparison *comparison, GPtrArray *warnings)
 {
-    const struct findings *findings = &comparison->findings;
     double factor = 1 + fmax(comparison->agent_cost[SIDE_A], comparison->agent_cost[SIDE_B]);
-    if (factor > FLOOR_MACHINE && findings->shrank->len + findings->grew->len > 0)
+    if (factor > FLOOR_MACHINE && findings_any(&comparison->findings))
         warnings_add(warnings, WARNING_SLOWED_BY_AGENT,
                      "Profiling made runs up to %s as long, so the findings' times may be too "
                      "large. The outcome is from runs without it.",
@@ -223,8 +222,8 @@ static void drop_needless_advice(const struct comparison *comparison, GPtrArray 
 {
     const struct findings *findings = &comparison->findings;
     enum explanation_kind kind = comparison->explanation.kind;
-    bool is_placed = findings->shrank->len + findings->grew->len > 0 &&
-                     kind != EXPLANATION_PARALLELISM && kind != EXPLANATION_DIFFERENT_WORK;
+    bool is_placed = findings_any(findings) && kind != EXPLANATION_PARALLELISM &&
+                     kind != EXPLANATION_DIFFERENT_WORK;
     bool is_unnamed = leads_with_unnamed(findings->shrank) || leads_with_unnamed(findings->grew);
     for (unsigned i = warnings->len; i-- > 0;) {
         enum warning_code code = ((struct warning *)warnings->pdata[i])->code;

@@ -53,6 +53,11 @@ void findings_init(struct findings *findings, const struct aggregate *aggregate,
                    const struct findings_rules *rules);
 void findings_deinit(struct findings *findings);
 
+static inline bool findings_any(const struct findings *findings)
+{
+    return findings->shrank->len + findings->grew->len > 0;
+}
+
 /* What the findings say of an entry. The flame graph's colours and `top`'s marks come from this. */
 enum standing {
     STANDING_STEADY, /* within noise */

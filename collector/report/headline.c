@@ -136,10 +136,11 @@ static const char *saving_words(const struct comparison *comparison, struct gist
     double share = comparison->findings.reappeared_share;
     const char *saving =
         name_printf("saved %s", amount_of(comparison, comparison->findings.saved, less));
-    if (!more.words && comparison->explanation.saving_is_lost)
+    double reached = comparison->explanation.saving_reached;
+    if (!more.words && reached < SHARE_MOST)
         return name_printf(
             "%s. Nothing grew beyond noise, yet little of the saving reached the outcome.", saving);
-    if (!more.words && comparison->explanation.saving_falls_short)
+    if (!more.words && reached < SHARE_BULK)
         return name_printf("%s. Nothing grew beyond noise, yet only part of the saving reached the "
                            "outcome.",
                            saving);
@@ -156,9 +157,8 @@ static const char *saving_words(const struct comparison *comparison, struct gist
     if (share >= SHARE_MOST)
         return name_printf("%s, but %s of it came back%s.", saving, format_share(share), how);
     return name_printf("%s, and %s of it came back%s.%s", saving, format_share(share), how,
-                       comparison->explanation.saving_is_lost
-                           ? " Still, little of the saving reached the outcome."
-                           : "");
+                       reached < SHARE_MOST ? " Still, little of the saving reached the outcome."
+                                            : "");
 }
 
 static const char *replacement_words(const struct comparison *comparison, struct gist less,

@@ -120,7 +120,7 @@ static void count_trial(struct rates *rates, const struct comparison *comparison
 {
     const struct outcome *outcome = &comparison->outcome;
     const struct findings *findings = &comparison->findings;
-    rates->any_finding += share * (findings->shrank->len + findings->grew->len > 0);
+    rates->any_finding += share * findings_any(findings);
     rates->changed +=
         share * (outcome->verdict == VERDICT_FASTER || outcome->verdict == VERDICT_SLOWER);
     rates->covered += share * (outcome->low <= truth && truth <= outcome->high);
