@@ -5,7 +5,9 @@
 enum {
     MIN_STRATUM = 16 << 10,
     MAX_STRATUM = 1 << 30,
-    MIN_STRATA = 16,      /* a stratum is at most this fraction of all the weight so far */
+    /* A stratum is at most this fraction of all the weight so far. Each change of call path can
+     * misplace one stratum, so this bounds the error of a short burst, however fast it is. */
+    MIN_STRATA = 128,
     EARLY_SAMPLES = 4096, /* these come faster, so that a short run has enough of them */
     OVERDUE = 8,          /* intervals without a sample, after which the strata are too long */
 };
