@@ -7,9 +7,11 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 #define DUMP_MAGIC "SHIFTPRF"
 #define DUMP_SUFFIX ".shift"
+#define WATCH_SUFFIX ".watch" /* the watcher's file for a run, which has a dump's framing */
 
 enum {
     DUMP_VERSION = 1,
@@ -106,6 +108,8 @@ enum dump_tag {
     DUMP_OP_DETAIL,
     DUMP_BUFFER,
     DUMP_SEGMENT,
+    DUMP_BLOCKED, /* these two are in the watcher's file only */
+    DUMP_BLOCKED_SAMPLES,
 };
 
 static inline uint32_t dump_head(enum dump_tag tag, size_t size)
@@ -198,6 +202,20 @@ struct dump_thread {
     /* In an image's first thread: the process's CPU clock, which carries over an exec, as the agent
      * was entered and as it began to record. */
     uint64_t cpu_at_entry_ns, cpu_at_start_ns;
+    /* For the watcher, two addresses in the live thread: of a word that is nonzero during a wrapped
+     * call, and of its `struct held_locks`. */
+    uint64_t in_call_address, held_address;
+};
+
+enum {
+    MAX_HELD_LOCKS = 6,
+    LOCK_IS_SHARED = 1, /* marks a read lock: locks are aligned, so the lowest bit is free */
+};
+
+/* The addresses of the locks that a thread holds, oldest first. */
+struct held_locks {
+    uint32_t count;
+    uint64_t locks[MAX_HELD_LOCKS];
 };
 
 struct dump_site_key {
@@ -221,6 +239,16 @@ struct dump_calls_key {
     dump_ref object;
     dump_ref peer_stack, peer_thread; /* the holder or waker */
 };
+
+/* What stands for the name of a file that has none. */
+#define FILE_SOCKET "[socket]"
+#define FILE_PIPE "[pipe]"
+
+/* For `on_channel`: whether I/O on a file of this mode waits for a peer, and not for a disk. */
+static inline bool descriptor_is_channel(mode_t mode)
+{
+    return !S_ISREG(mode) && !S_ISDIR(mode) && !S_ISBLK(mode);
+}
 
 /* Wrapped calls. The allocator's have a count, in proportion to the truth, but no time. */
 struct dump_calls {
@@ -288,6 +316,28 @@ struct dump_block {
     uint64_t serial;
     uint64_t first_ns, last_ns;
     char compressed[];
+};
+
+/* Where the watcher found a thread blocked, outside any timed call. The places of its objects are
+ * addresses in the process. */
+struct dump_blocked {
+    uint32_t head;
+    uint32_t pid;
+    uint64_t image_start_ns; /* with `pid`, this names a dump */
+    dump_ref thread;         /* in that dump; the other references are to this file */
+    dump_ref stack, held, object;
+    dump_ref call, file, reason; /* DUMP_TEXT. The call is missing for the agent's own waits */
+    uint16_t state;
+    uint16_t on_channel;
+};
+
+/* Samples of one such site, close together in time. */
+struct dump_blocked_samples {
+    uint32_t head;
+    dump_ref site;
+    uint64_t start_ns, ns;
+    uint32_t count;
+    uint32_t waits; /* how many different waits they fell in */
 };
 
 /* A record gains fields only at its end, so the last field of version 1 stays where it is. */

@@ -33,7 +33,9 @@ struct run_file {
     /* Each edge's time with every bit flipped, stored after it; 0 in files from older agents. */
     uint64_t region_begin_check, region_end_check;
     uint64_t own_minor_faults, own_major_faults; /* the agent's: starting, and growing dumps */
-    uint64_t reserved[5];
+    /* Set by the launcher where Yama lets a process be read only by one that it has named. */
+    uint32_t watcher_pid, watcher_pid_namespace; /* the second is its inode */
+    uint64_t reserved[4];
 };
 
 /* FNV-1a of SHIFTPROF_OUT, which counts as "" when unset. */

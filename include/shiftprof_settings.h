@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define SETTING_PREFIX "SHIFTPROF_"
+#define SETTINGS_HZ_FIX "use a whole number from 0 to 10000"
 
 enum {
     SETTINGS_MAX_HZ = 10000,
@@ -19,14 +20,17 @@ enum {
 struct settings {
     const char *out, *run, *labels; /* point into the environment, or are NULL */
     unsigned wrapped_states;        /* a bit for each */
-    unsigned hz;
+    unsigned hz, watch_hz;
     uint64_t size, run_size;
 };
 
 static inline struct settings settings_defaults(void)
 {
-    return (struct settings){
-        .wrapped_states = STATES_WRAPPED, .hz = 250, .size = 64 << 20, .run_size = 1 << 30};
+    return (struct settings){.wrapped_states = STATES_WRAPPED,
+                             .hz = 250,
+                             .watch_hz = 250,
+                             .size = 64 << 20,
+                             .run_size = 1 << 30};
 }
 
 static inline bool settings_word_is(const char *word, size_t length, const char *name)
@@ -135,8 +139,9 @@ static inline const char *settings_take(struct settings *settings, const char *e
                    ? NULL
                    : "use all, none, or a list of allocator, lock, fsync, wait, io and idle";
     else if (settings_word_is(name, length, "HZ"))
-        return settings_parse_hz(value, &settings->hz) ? NULL
-                                                       : "use a whole number from 0 to 10000";
+        return settings_parse_hz(value, &settings->hz) ? NULL : SETTINGS_HZ_FIX;
+    else if (settings_word_is(name, length, "WATCH_HZ"))
+        return settings_parse_hz(value, &settings->watch_hz) ? NULL : SETTINGS_HZ_FIX;
     else if (settings_word_is(name, length, "SIZE"))
         return settings_parse_size(value, 16ULL << 30, &settings->size)
                    ? NULL
@@ -150,6 +155,7 @@ static inline const char *settings_take(struct settings *settings, const char *e
                    ? NULL
                    : "use key=value,key=value, in at most 1024 bytes";
     else if (!settings_word_is(name, length, "DEBUG_DIRS")) /* the collector's alone */
-        return "the settings are " SETTING_PREFIX "OUT, _WRAP, _HZ, _SIZE, _RUN_SIZE and _LABELS";
+        return "the settings are " SETTING_PREFIX
+               "OUT, _WRAP, _HZ, _WATCH_HZ, _SIZE, _RUN_SIZE and _LABELS";
     return NULL;
 }

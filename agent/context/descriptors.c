@@ -84,12 +84,12 @@ static union descriptor ask_kernel(int fd, union descriptor known, bool is_being
 
     union descriptor found = {
         .has_flags = true, .is_examined = true, .fd_plus_one = (unsigned)fd + 1};
-    found.is_channel = !S_ISREG(mode) && !S_ISDIR(mode) && !S_ISBLK(mode);
+    found.is_channel = descriptor_is_channel(mode);
     found.is_synchronous =
         !found.is_channel &&
         (known.has_flags ? known.is_synchronous : OS_CALL(SYS_fcntl, fd, F_GETFL) & O_DSYNC);
-    found.name = S_ISSOCK(mode)   ? totals_text("[socket]", PRIORITY_SUMMARY)
-                 : S_ISFIFO(mode) ? totals_text("[pipe]", PRIORITY_SUMMARY)
+    found.name = S_ISSOCK(mode)   ? totals_text(FILE_SOCKET, PRIORITY_SUMMARY)
+                 : S_ISFIFO(mode) ? totals_text(FILE_PIPE, PRIORITY_SUMMARY)
                  : known.name     ? known.name
                                   : look_up_name(fd, is_being_synced || found.is_synchronous);
     return found;

@@ -16,9 +16,9 @@ static unsigned object_count;
 /* The oldest is dropped: it may be one that another thread has released. */
 void locks_push_when_full(uintptr_t entry)
 {
-    for (unsigned i = 1; i < LOCAL_MAX_HELD; i++)
+    for (unsigned i = 1; i < MAX_HELD_LOCKS; i++)
         local.held.locks[i - 1] = local.held.locks[i];
-    local.held.locks[LOCAL_MAX_HELD - 1] = entry;
+    local.held.locks[MAX_HELD_LOCKS - 1] = entry;
 }
 
 void locks_pop_out_of_order(uintptr_t lock)
@@ -75,7 +75,7 @@ static bool is_held_further_out(uint32_t index)
 static dump_ref store_held(void)
 {
     dump_ref chain = 0;
-    for (uint32_t i = 0; i < min(local.held.count, LOCAL_MAX_HELD); i++) {
+    for (uint32_t i = 0; i < min(local.held.count, MAX_HELD_LOCKS); i++) {
         if (is_held_further_out(i))
             continue;
         uint64_t place = modules_place_of(local.held.locks[i] & ~(uintptr_t)LOCK_IS_SHARED);

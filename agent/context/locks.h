@@ -4,20 +4,13 @@
 
 #include "state/local.h"
 
-#include <shiftprof_dump.h>
-
-/* Locks are aligned, so the lowest bit of an entry is free to mark a read lock. */
-enum {
-    LOCK_IS_SHARED = 1
-};
-
 void locks_push_when_full(uintptr_t entry);
 void locks_pop_out_of_order(uintptr_t lock);
 
 static inline void locks_push(const volatile void *lock, bool shared)
 {
     uint32_t count = local.held.count;
-    if (UNLIKELY(count >= LOCAL_MAX_HELD)) {
+    if (UNLIKELY(count >= MAX_HELD_LOCKS)) {
         locks_push_when_full((uintptr_t)lock | shared);
         return;
     }
@@ -30,7 +23,7 @@ static inline void locks_push(const volatile void *lock, bool shared)
 static inline bool locks_pop_latest(const volatile void *lock)
 {
     uint32_t top = local.held.count - 1;
-    if (UNLIKELY(top >= LOCAL_MAX_HELD || local.held.locks[top] != (uintptr_t)lock))
+    if (UNLIKELY(top >= MAX_HELD_LOCKS || local.held.locks[top] != (uintptr_t)lock))
         return false;
     local.held.count = top;
     return true;

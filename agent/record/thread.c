@@ -83,6 +83,8 @@ bool thread_open(struct thread *thread, void *routine, struct stack_bounds bound
     record->start_ns = record->seen_ns = now_ns;
     record->first_start_ns = record->first_start_ns ?: now_ns;
     record->tid = (uint32_t)thread->tid;
+    record->in_call_address = (uintptr_t)&local.call_frame;
+    record->held_address = (uintptr_t)&local.held;
     record->count++;
     record->ended = false;
     thread->cpu_offset_ns = record->cpu_ns - os_clock(CLOCK_THREAD_CPUTIME_ID);

@@ -13,6 +13,7 @@
 #include <limits.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -177,6 +178,16 @@ static void note_dropped_process(int error)
     run.may_print &= CAS(run.file->first_error, &none, (uint32_t)-error);
 }
 
+/* A program that names a tracer of its own replaces this one, and then goes unwatched. */
+static void admit_watcher(void)
+{
+    struct stat pid_namespace = {0};
+    uint32_t watcher = LOAD(run.file->watcher_pid);
+    if (watcher && OS_CALL(SYS_newfstatat, AT_FDCWD, "/proc/self/ns/pid", &pid_namespace, 0) == 0 &&
+        (uint32_t)pid_namespace.st_ino == run.file->watcher_pid_namespace)
+        OS_CALL(SYS_prctl, PR_SET_PTRACER, watcher, 0, 0, 0);
+}
+
 int run_create_dump(const struct settings *settings, const char *program, int pid)
 {
     char name_buffer[NAME_MAX / 2];
@@ -195,6 +206,8 @@ int run_create_dump(const struct settings *settings, const char *program, int pi
     os_close(directory_fd);
     if (error)
         note_dropped_process(error);
+    else
+        admit_watcher();
     return error;
 }
 

@@ -4,14 +4,7 @@
 
 #include "base/basics.h"
 
-enum {
-    LOCAL_MAX_HELD = 6
-};
-
-struct held_locks {
-    uint32_t count;
-    uintptr_t locks[LOCAL_MAX_HELD];
-};
+#include <shiftprof_dump.h>
 
 /* `call_frame` and `agent_frame` are addresses of stack frames, or 0, rather than flags: a call
  * made from further out than such a frame shows that it was left by longjmp or an exception. */

@@ -68,6 +68,8 @@ static void amount_add(struct amount *sum, const struct amount *part, double sca
     sum->parked += part->parked * scale;
     sum->sampled += part->sampled * scale;
     sum->samples += part->samples;
+    sum->unwrapped += part->unwrapped * scale;
+    sum->unwrapped_samples += part->unwrapped_samples;
     if (!isnan(part->calls))
         sum->calls = fmax(sum->calls, 0) + part->calls * scale;
     sum->calls_estimated |= part->calls_estimated;
@@ -96,7 +98,10 @@ static struct amount site_amount(const struct site *site, enum value column)
         .weight = weight,
         .on_cpu = site->state == STATE_CPU ? site->seconds : fmax(site->on_cpu, 0),
         .sampled = state_info(site->state)->source == SOURCE_SAMPLED ? weight : 0,
+        .unwrapped = site->is_sampled ? weight : 0,
+        .unwrapped_samples = site->is_sampled ? site->samples : 0,
         .calls = value_is_memory(column)                        ? site->allocations
+                 : site->is_sampled                             ? NAN
                  : site->call || site->state == STATE_ALLOCATOR ? site->calls
                                                                 : NAN,
         .samples = samples,
@@ -130,6 +135,7 @@ static struct entry key_of(const struct aggregate *aggregate, enum side side,
         .file = site->file,
         .lock = site->lock ? site->lock->name : NULL,
         .object = site->object,
+        .reason = site->reason,
         .pool = pool_of(aggregate, side, site->thread),
         .state = site->state,
         .activity = site_activity(site),
@@ -196,7 +202,7 @@ static void add_site(struct aggregate *aggregate, const struct source *source,
     struct amount amount = site_amount(site, aggregate_column(aggregate, source->side));
     double running = key.passive ? site_running(site) : 0;
     /* Both parts come from the same calls, so each has their whole count. */
-    if (key.passive && key.call) {
+    if (key.passive && key.call && !site->is_sampled) {
         struct amount part = amount;
         amount.weight -= running;
         amount.on_cpu = 0;
@@ -325,7 +331,7 @@ double entries_change(const GPtrArray *entries)
 
 bool entry_is_agent(const struct entry *entry)
 {
-    const struct stack *at = entry->state == STATE_CPU ? entry->stack : NULL;
+    const struct stack *at = entry->state != STATE_ALLOCATOR && !entry->call ? entry->stack : NULL;
     while (at && at->frame->runtime && at->frame->kind != FRAME_AGENT)
         at = at->caller;
     return at && at->frame->kind == FRAME_AGENT;

@@ -10,6 +10,8 @@ struct amount {
     double parked, sampled; /* the parts of `weight` that were parked, and that rest on samples */
     double calls;           /* NAN where none were counted */
     double samples;         /* in all the runs together; NAN if the weight has no such count */
+    /* The part of `weight`, and of `samples`, that is of sites with `is_sampled`. */
+    double unwrapped, unwrapped_samples;
     bool calls_estimated, still_waiting;
 };
 
@@ -23,7 +25,7 @@ struct pool_total {
 /* A passive wait that also ran, as a send() does, makes two entries, since running is work. */
 struct entry {
     const struct stack *stack, *peer_stack; /* their frames have no file, line or address */
-    const char *call, *file, *lock, *object;
+    const char *call, *file, *lock, *object, *reason;
     struct pool_total *pool;
     enum state state;
     enum activity activity;
@@ -88,7 +90,7 @@ struct amount entries_amount(const GPtrArray *entries, enum side side);
 double entry_change(const struct entry *entry);
 double entries_change(const GPtrArray *entries);
 
-/* Whether it is CPU time in the agent's own code, which is no part of the program. */
+/* Whether it is time in the agent's own code, which is no part of the program. */
 bool entry_is_agent(const struct entry *entry);
 
 /* Whether most of the weight of both sides was parked. */

@@ -110,6 +110,8 @@ static const void *answer(const struct entry *entry, const void *data)
         return entry->lock ? entry->lock : entry->object;
     case ASPECT_PEER:
         return stack_blamed_function(entry->peer_stack);
+    case ASPECT_REASON:
+        return entry->reason;
     case ASPECT_POOL:
         return entry->pool;
     case ASPECT_LIBRARY_CALL:

@@ -19,6 +19,7 @@ enum aspect {
     ASPECT_FILE,
     ASPECT_LOCK, /* or the condition, semaphore or futex */
     ASPECT_PEER, /* the holder or waker, past any thin wrapper */
+    ASPECT_REASON,
     ASPECT_POOL,
     ASPECT_INSIDE,       /* the runtime's function at the very end of the path */
     ASPECT_LIBRARY_CALL, /* the one by which the path entered the runtime */

@@ -81,17 +81,21 @@ static const char *per_run(const struct overview *overview, enum state state)
     return format_duration(overview->ledger[state] * overview->divisor);
 }
 
+static const char *why_unexplained(const struct run *run)
+{
+    if ((run->wrapped_states & STATES_WRAPPED) != STATES_WRAPPED)
+        return "SHIFTPROF_WRAP left some waits untimed";
+    return run->is_watched ? "a hypervisor took the CPU, or the watcher saw too little of it"
+                           : "waits inside libc (stdio on a pipe), or page faults. To see where, "
+                             "run it under shiftprof record, which watches for those";
+}
+
 static void warn_of_recording(const struct overview *overview, GPtrArray *warnings)
 {
-    const struct run *run = overview->profile->runs->pdata[0];
-    bool all_wrapped = (run->wrapped_states & STATES_WRAPPED) == STATES_WRAPPED;
-
     if (is_notable(overview, STATE_OTHER, WARNING_SHARE))
         warnings_add(warnings, WARNING_UNEXPLAINED, "%s of thread time is unexplained (other): %s.",
                      per_run(overview, STATE_OTHER),
-                     all_wrapped
-                         ? "waits inside libc (stdio on a pipe), page faults or a hypervisor"
-                         : "SHIFTPROF_WRAP left some waits untimed");
+                     why_unexplained(overview->profile->runs->pdata[0]));
     if (is_notable(overview, STATE_RUNQUEUE, WARNING_SHARE) && !overview_fills_its_cpus(overview))
         warnings_add(warnings, WARNING_BUSY_MACHINE,
                      "Threads waited %s for a CPU though the run left some unused: the machine was "

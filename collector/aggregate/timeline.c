@@ -102,7 +102,7 @@ void timeline_mark_slow_ops(struct timeline *timeline, const struct run *run,
     FOR_EACH_ITEM (const struct event, event, run->events) {
         const struct latency *latency = g_hash_table_lookup(by_op, event->site->op);
         if (!latency || event->count != 1 || !state_is_timed(event->site->state) ||
-            !(event->seconds > latency->seconds[STATISTIC_P99]))
+            event->site->is_sampled || !(event->seconds > latency->seconds[STATISTIC_P99]))
             continue;
         FOR_EACH (struct lane, lane, timeline->lanes)
             if (lane->thread == event->site->thread)

@@ -14,6 +14,16 @@ void fd_close(int *fd)
     errno = cause;
 }
 
+void fd_keep_only(int fd)
+{
+    dup2(fd, STDIN_FILENO);
+    g_autoptr(GPtrArray) paths = directory_list("/proc/self/fd", "[1-9]*");
+    for (unsigned i = 0; i < paths->len; i++)
+        close((int)g_ascii_strtoll(strrchr(paths->pdata[i], '/') + 1, NULL, 10));
+    for (int low = STDOUT_FILENO; low <= fd; low++) /* there may be no /proc */
+        close(low);
+}
+
 int regular_file_open(const char *path, struct stat *status)
 {
     if (stat(path, status) != 0)

@@ -9,6 +9,10 @@
 void fd_close(int *fd);
 #define AUTO_CLOSE __attribute__((cleanup(fd_close)))
 
+/* For a forked helper: makes `fd` its standard input, and closes all else, which may be a pipe that
+ * somebody reads, or a lock. */
+void fd_keep_only(int fd);
+
 /* A descriptor for reading, or -1 with errno set: EINVAL for a FIFO or a device. */
 int regular_file_open(const char *path, struct stat *status);
 

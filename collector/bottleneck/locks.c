@@ -31,7 +31,7 @@ static void survey_site(GHashTable *surveys, const struct site *site, const stru
     if (site->state == STATE_LOCK && site->lock) {
         struct survey *survey = survey_visit(surveys, site->lock, site, pool);
         survey->waited += site->seconds;
-        survey->waits += site->calls > 0 ? site->calls : 0;
+        survey->waits += site_waits(site);
     }
     for (const struct held_lock *held = site->held; held; held = held->outer) {
         struct survey *survey = survey_visit(surveys, held->lock, site, pool);

@@ -38,8 +38,10 @@ double site_running(const struct site *site)
     enum activity activity = state_info(site->state)->activity;
     if (activity == ACTIVITY_COMPUTE)
         return site->seconds;
-    /* Spinning for a lock uses a CPU too, but only as long as the wait lasts. */
-    return activity != ACTIVITY_LOCK && site->on_cpu > 0 ? fmin(site->on_cpu, site->seconds) : 0;
+    /* Spinning for a lock or a peer uses a CPU too, but only as long as the wait lasts. */
+    return activity != ACTIVITY_LOCK && !site->is_sampled && site->on_cpu > 0
+               ? fmin(site->on_cpu, site->seconds)
+               : 0;
 }
 
 double site_working(const struct site *site)

@@ -48,8 +48,8 @@ static void note_site(GHashTable *usages, const struct site *site)
     if (site->lock && !site->lock->name) {
         struct usage *usage = usage_of(usages, site->lock);
         const char *user = stack_blamed_function(site->stack);
-        *MAP_AT(double, usage->waits, user) += site->calls;
-        usage->wait_count += site->calls;
+        *MAP_AT(double, usage->waits, user) += site_waits(site);
+        usage->wait_count += site_waits(site);
     }
     for (const struct held_lock *held = site->held; held; held = held->outer) {
         if (held->lock->name)

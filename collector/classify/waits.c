@@ -48,7 +48,7 @@ static void add_site(struct waits *waits, GHashTable *groups, const struct site 
     struct wait_group *group =
         set_find_or_add(groups, waits->all, &(struct wait_group){.wait = key}, sizeof *group);
     group->wait.seconds += site->seconds - site_running(site);
-    group->wait.calls += site->calls > 0 ? site->calls : 0;
+    group->wait.calls += site_waits(site);
     group->in_op |= site->op != NULL;
     tally_add(&group->waker_functions, stack_blamed_function(site->peer_stack), site->seconds);
     g_hash_table_insert(waits->by_site, (void *)site, group);

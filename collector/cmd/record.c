@@ -10,6 +10,7 @@
 #include "launch/obstacle.h"
 #include "launch/planned_run.h"
 #include "launch/settings.h"
+#include "launch/watcher.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -140,7 +141,11 @@ static int record(const struct arguments *arguments, GError **error)
     struct child_spec spec = {
         .program = request.program, .words = request.words, .environment = request.environment};
     struct foreground_result result;
-    if (!foreground_run(spec, request.patterns, &result, error))
+    struct watcher watcher;
+    watcher_start(&watcher, &run, recording ? settings_watch_hz(request.environment) : 0);
+    bool has_run = foreground_run(spec, request.patterns, &result, error);
+    watcher_stop(&watcher, &run, &notes);
+    if (!has_run)
         return EXIT_BAD_INPUT;
     notes.work = request.patterns.work ? result.figures.work : request.work;
     notes.counters = result.figures.counters;

@@ -103,10 +103,25 @@ static double counting_error(double a, double period_a, double b, double period_
     return sqrt(pooled * (period_a + period_b));
 }
 
+/* Of the part that wrappers or the CPU sampler saw. */
+static double period_of(const struct amount *amount)
+{
+    return (amount->weight - amount->unwrapped) /
+           fmax(amount->samples - amount->unwrapped_samples, 1);
+}
+
+static double unwrapped_error(const struct amount *a, const struct amount *b)
+{
+    double period_a = a->unwrapped / fmax(a->unwrapped_samples, 1),
+           period_b = b->unwrapped / fmax(b->unwrapped_samples, 1);
+    return fmax(
+        0, counting_error(a->unwrapped, period_a ?: period_b, b->unwrapped, period_b ?: period_a));
+}
+
 static double sampling_error(const struct change_test *test, enum state state,
                              const struct amount *a, const struct amount *b)
 {
-    double own_a = a->weight / fmax(a->samples, 1), own_b = b->weight / fmax(b->samples, 1);
+    double own_a = period_of(a), own_b = period_of(b);
     double period_a = test->period[SIDE_A], period_b = test->period[SIDE_B];
     /* The allocator's samples also carry its time off the CPU, and so weigh more than others. */
     if (state == STATE_ALLOCATOR) {
@@ -116,7 +131,8 @@ static double sampling_error(const struct change_test *test, enum state state,
     double sampled = counting_error(a->sampled, period_a, b->sampled, period_b);
     if (state_info(state)->source == SOURCE_SAMPLED)
         return isnan(sampled) ? INFINITY : sampled;
-    return sqrt(pow(fmax(sampled, 0), 2) + (a->calls_estimated ? a->weight * own_a : 0) +
+    return sqrt(pow(fmax(sampled, 0), 2) + pow(unwrapped_error(a, b), 2) +
+                (a->calls_estimated ? a->weight * own_a : 0) +
                 (b->calls_estimated ? b->weight * own_b : 0));
 }
 

@@ -62,12 +62,13 @@ bool launch_notes_write(const char *directory, uint64_t run_id, const struct lau
                         GError **error)
 {
     g_autofree char *path = run_path(directory, run_id, ".json");
-    json_auto_t *root =
-        json_pack("{s:i, s:o?, s:I, s:i, s:s?, s:b, s:o*, s:b, s:s*}", "version", NOTES_VERSION,
-                  "work", json_real(notes->work), "ended_ns", (json_int_t)notes->ended_ns,
-                  "exit_status", notes->exit_status, "commit", notes->commit, "dirty", notes->dirty,
-                  "survivors", notes->survivors ? write_pids(notes->survivors) : NULL, "server",
-                  notes->is_server, "why_no_hardware_counters", notes->why_no_hardware_counters);
+    json_auto_t *root = json_pack(
+        "{s:i, s:o?, s:I, s:i, s:s?, s:b, s:o*, s:b, s:s*, s:i, s:s*}", "version", NOTES_VERSION,
+        "work", json_real(notes->work), "ended_ns", (json_int_t)notes->ended_ns, "exit_status",
+        notes->exit_status, "commit", notes->commit, "dirty", notes->dirty, "survivors",
+        notes->survivors ? write_pids(notes->survivors) : NULL, "server", notes->is_server,
+        "why_no_hardware_counters", notes->why_no_hardware_counters, "watch_hz", notes->watch_hz,
+        "why_unwatched", notes->why_unwatched);
     launch_counters_write(root, &notes->counters);
     return json_file_write(path, root, error);
 }
@@ -100,6 +101,8 @@ bool launch_notes_read(const char *directory, uint64_t run_id, struct launch_not
         .counters = launch_counters_read(root),
         .why_no_hardware_counters =
             name_intern(json_string_value(json_object_get(root, "why_no_hardware_counters"))),
+        .watch_hz = (unsigned)json_integer_value(json_object_get(root, "watch_hz")),
+        .why_unwatched = name_intern(json_string_value(json_object_get(root, "why_unwatched"))),
         .survivors = read_pids(json_object_get(root, "survivors")),
     };
     return true;

@@ -16,6 +16,8 @@ struct launch_notes {
     bool is_server; /* so the counters are those of its load's window */
     struct counters counters;
     const char *why_no_hardware_counters; /* to follow "because"; or NULL */
+    unsigned watch_hz;                    /* 0 if no watcher was asked for */
+    const char *why_unwatched;            /* why it missed something, likewise */
 
     /* The set of the pids that were alive when the launcher began to end them, or NULL. Whoever
      * reads notes owns it. */

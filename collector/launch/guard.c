@@ -1,6 +1,7 @@
 #include "launch/guard.h"
 
 #include "base/each.h"
+#include "base/file.h"
 #include "launch/process_tree.h"
 
 #include <signal.h>
@@ -26,10 +27,7 @@ static bool kill_sessions(GHashTable *sessions)
 
 G_GNUC_NORETURN static void keep_guard(int socket)
 {
-    /* It holds nothing else open: not a pipe that somebody reads, nor the experiment's lock. */
-    dup2(socket, STDIN_FILENO);
-    for (int fd = STDOUT_FILENO; fd <= socket; fd++)
-        close(fd);
+    fd_keep_only(socket);
     GHashTable *sessions = g_hash_table_new(NULL, NULL);
     for (int session; recv(STDIN_FILENO, &session, sizeof session, 0) == sizeof session;)
         if (session == FORGET)

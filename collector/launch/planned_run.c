@@ -45,19 +45,37 @@ char **planned_run_environment(const struct planned_run *run, const char *agent,
     return g_environ_setenv(environment, RUN_VARIABLE, membership, TRUE);
 }
 
-bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error)
+static bool write_shared(const struct planned_run *run, off_t field, const void *value, size_t size,
+                         GError **error)
 {
     g_autofree char *path = run_path(run->directory, run->id, RUN_FILE_SUFFIX);
+    AUTO_CLOSE int file =
+        open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    return (file >= 0 && pwrite(file, value, size, field) == (ssize_t)size) ||
+           fail(error, "cannot write %s: %s.", path, g_strerror(errno));
+}
+
+bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error)
+{
     off_t field = edge == REGION_BEGIN ? offsetof(struct run_file, region_begin_ns)
                                        : offsetof(struct run_file, region_end_ns);
     off_t check_field = edge == REGION_BEGIN ? offsetof(struct run_file, region_begin_check)
                                              : offsetof(struct run_file, region_end_check);
-    AUTO_CLOSE int file =
-        open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
     uint64_t now = NANOSECONDS(clock_seconds()), check = ~now;
-    return (file >= 0 && pwrite(file, &now, sizeof now, field) == sizeof now &&
-            pwrite(file, &check, sizeof check, check_field) == sizeof check) ||
-           fail(error, "cannot write %s: %s.", path, g_strerror(errno));
+    return write_shared(run, field, &now, sizeof now, error) &&
+           write_shared(run, check_field, &check, sizeof check, error);
+}
+
+void planned_run_name_watcher(const struct planned_run *run, int pid)
+{
+    struct stat pid_namespace = {0};
+    stat("/proc/self/ns/pid", &pid_namespace);
+    uint32_t fields[] = {(uint32_t)pid, (uint32_t)pid_namespace.st_ino};
+    g_autofree char *path = run_path(run->directory, run->id, RUN_FILE_SUFFIX);
+    if (pid || planned_run_has_dump(run))
+        write_shared(run, offsetof(struct run_file, watcher_pid), fields, sizeof fields, NULL);
+    else
+        unlink(path);
 }
 
 bool planned_run_has_dump(const struct planned_run *run)

@@ -30,6 +30,10 @@ char **planned_run_environment(const struct planned_run *run, const char *agent,
 /* Makes this moment an edge of the run's region. */
 bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GError **error);
 
+/* Has the run's processes let `pid` read them from now on. 0 withdraws that, and leaves no file
+ * behind if nothing was recorded. */
+void planned_run_name_watcher(const struct planned_run *run, int pid);
+
 /* Takes the agent's own page faults so far out of the kernel's counts for the run. */
 void planned_run_discount_agent(const struct planned_run *run, struct counters *counters);
 

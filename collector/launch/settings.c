@@ -33,3 +33,11 @@ char **settings_environment(const GPtrArray *labels, GError **error)
     }
     return settings_check(environment, error) ? g_steal_pointer(&environment) : NULL;
 }
+
+unsigned settings_watch_hz(char **environment)
+{
+    struct settings settings = settings_defaults();
+    for (char **entry = environment; *entry; entry++)
+        settings_take(&settings, *entry);
+    return settings.wrapped_states ? settings.watch_hz : 0;
+}

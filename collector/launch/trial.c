@@ -4,6 +4,8 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "launch/settings.h"
+#include "launch/watcher.h"
 
 #include <math.h>
 #include <sched.h>
@@ -37,6 +39,15 @@ static bool run_hook(const char *role, const char *text, const struct trial *tri
                      step_finish(&step, NULL, launcher->timeout, error));
 }
 
+/* Takes `environment`. */
+static char **with_settings(const struct trial *trial, char **environment)
+{
+    if (trial->hz)
+        environment = g_environ_setenv(environment, "SHIFTPROF_HZ", trial->hz, TRUE);
+    return trial->wrap ? g_environ_setenv(environment, "SHIFTPROF_WRAP", trial->wrap, TRUE)
+                       : environment;
+}
+
 /* The side's own command, which alone may be recorded. */
 static bool start_subject(struct step *step, const struct trial *trial, struct launcher *launcher,
                           GError **error)
@@ -50,12 +61,7 @@ static bool start_subject(struct step *step, const struct trial *trial, struct l
     if (step->is_recorded)
         command.environment =
             planned_run_environment(&trial->run, launcher->agent, command.environment);
-    if (trial->hz)
-        command.environment =
-            g_environ_setenv(command.environment, "SHIFTPROF_HZ", trial->hz, TRUE);
-    if (trial->wrap)
-        command.environment =
-            g_environ_setenv(command.environment, "SHIFTPROF_WRAP", trial->wrap, TRUE);
+    command.environment = with_settings(trial, command.environment);
     return step_start(step, &launcher->supervisor, &command, launcher->patterns,
                       trial->counts_events ? hardware_events : NULL, error);
 }
@@ -181,10 +187,16 @@ static bool run_to_end(struct trial *trials, struct step *subjects, unsigned cou
     return true;
 }
 
-static bool write_notes(const struct trial *trial, const struct job *job, GHashTable *survivors,
-                        GError **error)
+static void start_watcher(struct watcher *watcher, const struct trial *trial,
+                          const struct launcher *launcher)
 {
-    struct launch_notes notes = trial->side->notes;
+    g_auto(GStrv) environment = with_settings(trial, g_strdupv(launcher->environment));
+    watcher_start(watcher, &trial->run, trial->run.directory ? settings_watch_hz(environment) : 0);
+}
+
+static bool write_notes(const struct trial *trial, struct launch_notes notes, const struct job *job,
+                        GHashTable *survivors, GError **error)
+{
     notes.work = trial->figures.work;
     notes.counters = trial->figures.counters;
     notes.why_no_hardware_counters = trial->counts_events
@@ -201,7 +213,10 @@ static bool write_notes(const struct trial *trial, const struct job *job, GHashT
 static bool measure(struct trial *trials, unsigned count, struct launcher *launcher, GError **error)
 {
     struct supervisor *supervisor = &launcher->supervisor;
-    g_autoptr(GHashTable) prepared = supervisor_sessions(supervisor);
+    struct watcher watchers[DUET_TRIALS];
+    for (unsigned i = 0; i < count; i++)
+        start_watcher(&watchers[i], &trials[i], launcher);
+    g_autoptr(GHashTable) prepared = supervisor_sessions(supervisor); /* the watchers' too */
     struct step subjects[DUET_TRIALS] = {0};
     bool is_server = trials->side->load;
     bool measured = is_server ? serve(trials, subjects, prepared, launcher, error)
@@ -213,7 +228,9 @@ static bool measure(struct trial *trials, unsigned count, struct launcher *launc
             g_hash_table_add(survivors, GINT_TO_POINTER(process->pid));
     supervisor_terminate(supervisor, prepared);
     for (unsigned i = 0; i < count; i++) {
-        measured = measured && write_notes(&trials[i], subjects[i].job, survivors, error);
+        struct launch_notes notes = trials[i].side->notes;
+        watcher_stop(&watchers[i], &trials[i].run, &notes);
+        measured = measured && write_notes(&trials[i], notes, subjects[i].job, survivors, error);
         step_deinit(&subjects[i]);
     }
     return measured;

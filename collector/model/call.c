@@ -16,6 +16,14 @@ static const struct call {
 #include <shiftprof_calls.h>
 };
 
+static const struct call watched_calls[] = {
+    {CALL_PAGE_FAULT, CALL_KIND_IO},
+    {CALL_STOPPED, CALL_KIND_SLEEP},
+#define SYSTEM_CALL(kind, name, subject) {#name, CALL_KIND_##kind},
+#define OLD_CALL SYSTEM_CALL
+#include "model/system_calls.h"
+};
+
 const char *call_plain_name(const char *symbol)
 {
     if (!symbol)
@@ -30,24 +38,36 @@ const char *call_plain_name(const char *symbol)
     return name_intern(name->str);
 }
 
-static const struct call *find(const char *name)
+static GHashTable *index_by_name(const struct call *table, size_t count)
+{
+    GHashTable *by_name = g_hash_table_new(NULL, NULL);
+    for (const struct call *call = table; call < table + count; call++)
+        g_hash_table_insert(by_name, (void *)call_plain_name(call->symbol), (void *)call);
+    return by_name;
+}
+
+static const struct call *find_wrapped(const char *name)
 {
     static GHashTable *by_name;
-    if (!by_name) {
-        by_name = g_hash_table_new(NULL, NULL);
-        for (const struct call *call = calls; call < calls + G_N_ELEMENTS(calls); call++)
-            g_hash_table_insert(by_name, (void *)call_plain_name(call->symbol), (void *)call);
-    }
+    by_name = by_name ?: index_by_name(calls, G_N_ELEMENTS(calls));
+    return g_hash_table_lookup(by_name, name);
+}
+
+static const struct call *find_watched(const char *name)
+{
+    static GHashTable *by_name;
+    by_name = by_name ?: index_by_name(watched_calls, G_N_ELEMENTS(watched_calls));
     return g_hash_table_lookup(by_name, name);
 }
 
 enum call_kind call_kind_of(const char *name)
 {
-    const struct call *call = find(name);
+    const struct call *wrapped = find_wrapped(name);
+    const struct call *call = wrapped && wrapped->kind ? wrapped : find_watched(name);
     return call ? call->kind : CALL_KIND_UNTIMED;
 }
 
 bool call_is_wrapped(const char *name)
 {
-    return find(name);
+    return find_wrapped(name);
 }

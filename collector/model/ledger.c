@@ -36,13 +36,15 @@ struct closing {
 
 struct thread_reading *thread_reading_create(struct thread *thread)
 {
-    struct thread_reading reading = {.thread = thread, .sites = g_ptr_array_new()};
+    struct thread_reading reading = {
+        .thread = thread, .sites = g_ptr_array_new(), .blocked = g_ptr_array_new()};
     return g_memdup2(&reading, sizeof reading);
 }
 
 void thread_reading_destroy(void *reading)
 {
     g_ptr_array_unref(((struct thread_reading *)reading)->sites);
+    g_ptr_array_unref(((struct thread_reading *)reading)->blocked);
     g_free(reading);
 }
 
@@ -204,6 +206,29 @@ static double enter_timed_calls(struct closing *closing, const struct thread_rea
     return thread->lifetime - timed;
 }
 
+/* Gives the watcher's sites their part of `left`, which is exact, and returns that part. */
+static double enter_blocked_time(struct closing *closing, const struct thread_reading *reading,
+                                 double left)
+{
+    double seen = 0, samples = 0;
+    FOR_EACH (struct site, site, reading->blocked) {
+        seen += site->seconds;
+        samples += site->samples;
+    }
+    if (seen <= 0)
+        return 0;
+    double error = seen / sqrt(samples);
+    double blocked = fmin(left - reading->runqueue, fmax(seen * most_scaling_up, seen + 3 * error));
+    /* Some of the run queue's figure may lie in timed calls, and samples can show that it does. */
+    double surely_queued = fmax(reading->runqueue - thread_reading_timed(reading), 0);
+    blocked = fmax(0, fmax(blocked, fmin(seen - 2 * error, left - surely_queued)));
+    FOR_EACH (struct site, site, reading->blocked) {
+        scale_site(closing, site, 0, site->seconds * blocked / seen);
+        reading->thread->ledger[site->state] += site->seconds;
+    }
+    return blocked;
+}
+
 static void close_thread(struct closing *closing, const struct thread_reading *reading)
 {
     struct thread *thread = reading->thread;
@@ -228,12 +253,13 @@ static void close_thread(struct closing *closing, const struct thread_reading *r
     }
 
     double *ledger = thread->ledger;
+    left -= enter_blocked_time(closing, reading, left);
     ledger[STATE_RUNQUEUE] = MIN(reading->runqueue, left);
     left -= ledger[STATE_RUNQUEUE];
     bool can_place = alone && allocator > 0;
     double asleep = can_place ? MIN(reading->slow_allocator * slow_allocator_margin, left) : 0;
     ledger[STATE_CPU] = running - allocator;
-    ledger[STATE_ALLOCATOR] = allocator + asleep;
+    ledger[STATE_ALLOCATOR] += allocator + asleep;
     ledger[STATE_OTHER] = left - asleep;
     scale_sampled_sites(closing, reading, scale, can_place ? 1 + asleep / allocator : 1);
     allocations_close(closing->run, reading);

@@ -2,7 +2,8 @@
  *
  * Timed calls are exact, and come first. The CPU clock is exact too, but includes time in those
  * calls and in the allocator, so samples divide it. What is left goes to the run queue up to the
- * kernel's figure, then to the allocator up to what its slow calls can explain, then to `other`. */
+ * kernel's figure, then to where the watcher saw the thread blocked, then to the allocator up to
+ * what its slow calls can explain, then to `other`. */
 #pragma once
 
 #include "model/run.h"
@@ -15,6 +16,7 @@
 struct thread_reading {
     struct thread *thread; /* with its `lifetime` and `on_cpu` */
     GPtrArray *sites;      /* its own, as recorded: the samples' weights are in `on_cpu` */
+    GPtrArray *blocked;    /* and those that the watcher found */
     const char *labels;
     double runqueue; /* includes the delay of wake-ups that timed calls already hold */
     double slow_allocator;

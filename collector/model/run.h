@@ -76,7 +76,7 @@ struct site {
 
     VALUE_FIELDS;
 
-    /* Wrapped calls only. The allocator has sites with time but no calls, and the reverse. */
+    /* Calls only. The allocator has sites with time but no calls, and the reverse. */
     const char *call; /* "fdatasync" */
     bool calls_estimated;
     bool still_waiting; /* `seconds` includes a wait that had not ended */
@@ -87,8 +87,20 @@ struct site {
     const struct stack *peer_stack;   /* where the lock was released, or the waker was */
     const struct thread *peer_thread; /* the waker */
 
+    /* Its state is a timed one or the allocator, but no wrapper saw it: it is known by samples of
+     * the thread blocked or spinning. It has no count of `calls`. */
+    bool is_sampled;
+    const char *reason; /* the kernel function that it slept in */
+    double waits_seen;  /* how many different waits the samples fell in */
+
     bool is_parked; /* set by classify/: its time off the CPU kept no work waiting */
 };
+
+/* How many times it waited, or at least did. */
+static inline double site_waits(const struct site *site)
+{
+    return site->is_sampled ? site->waits_seen : site->calls > 0 ? site->calls : 0;
+}
 
 /* When a site's time was spent. Short events of a site within about 10 ms are merged into one. */
 struct event {
@@ -128,7 +140,8 @@ struct run {
     double cpus; /* CPUs allowed: the smaller of affinity and cgroup quota */
     bool complete;
     bool is_server; /* only the window of a load was recorded */
-    bool imported;  /* its ledgers hold what the file shows, not all of the threads' lives */
+    bool is_watched;
+    bool imported; /* its ledgers hold what the file shows, not all of the threads' lives */
     unsigned wrapped_states; /* a bit for each state whose wrappers were on */
     double sample_period;    /* CPU seconds a sample, as achieved */
     struct counters counters;

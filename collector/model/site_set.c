@@ -5,15 +5,16 @@
 
 /* It has no padding, so it is hashed and compared as bytes. */
 struct site_key {
-    uintptr_t state;
-    const void *parts[8];
+    uintptr_t state, is_sampled;
+    const void *parts[9];
 };
 
 static struct site_key key_of(const struct site *site)
 {
     return (struct site_key){site->state,
+                             site->is_sampled,
                              {site->thread, site->stack, site->labels, site->op, site->call,
-                              site->file, site->lock, site->peer_stack}};
+                              site->file, site->lock, site->peer_stack, site->reason}};
 }
 
 static guint site_hash(const void *site)

@@ -35,6 +35,7 @@ enum warning_level {
     X(SYMBOLS,                "symbols",               SERIOUS) \
     X(NO_SYMBOLS,             "no_symbols",            SERIOUS) \
     X(UNEXPLAINED,            "unexplained",           SERIOUS) \
+    X(UNWATCHED,              "unwatched",             SERIOUS) \
     X(BUSY_MACHINE,           "busy_machine",          SERIOUS) \
     X(FEW_SAMPLES,            "few_samples",           SERIOUS) \
     /* Imported files, filters and exports */ \

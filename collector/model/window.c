@@ -99,7 +99,8 @@ static void narrow_site(struct site *site, const struct share *share,
         site->seconds =
             share->seconds * (state_is_timed(site->state) ? 1 : of_thread->sampled_scale);
         site->samples = isnan(site->samples) ? NAN : share->count;
-        site->calls = site->call ? share->count : site->calls;
+        site->calls = site->call && !site->is_sampled ? share->count : site->calls;
+        site->waits_seen *= before > 0 ? site->seconds / before : 0;
     }
     site->on_cpu = before > 0 ? site->on_cpu * site->seconds / before : 0;
     if (site->thread)

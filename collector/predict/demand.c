@@ -48,7 +48,7 @@ void demand_add(struct demand *sum, const struct demand *demand, double factor)
 static void demand_add_site(struct demand *demand, const struct demands *demands,
                             const struct site *site, double share)
 {
-    double seconds = share * site->seconds, calls = site->calls > 0 ? share * site->calls : 0;
+    double seconds = share * site->seconds, calls = share * site_waits(site);
     seconds_add_site(demand->seconds, site, share);
     demand->cpu += share * site_running(site);
     demand->allocator += site->state == STATE_ALLOCATOR ? seconds : 0;

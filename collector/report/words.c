@@ -223,6 +223,18 @@ static void add_clause(GString *text, const char *lead, const char *clause)
         g_string_append_printf(text, "%s%s%s", text->len ? "; " : "", lead, clause);
 }
 
+/* For time that no wrapper saw. That a lock or a wait sleeps in a futex goes without saying. */
+static void add_sampling(GString *text, const struct hotspot *hotspot)
+{
+    const struct amount *a = &hotspot->amount[SIDE_A], *b = &hotspot->amount[SIDE_B];
+    double share = (a->unwrapped + b->unwrapped) / (a->weight + b->weight);
+    const char *reason = hotspot_main_part(hotspot, ASPECT_REASON, SHARE_MOST);
+    if (reason && !strstr(reason, "futex"))
+        add_clause(text, "asleep in the kernel's ", reason);
+    if (share >= SHARE_NOTABLE && hotspot->state != STATE_ALLOCATOR)
+        add_clause(text, share >= SHARE_NEARLY_ALL ? "" : "partly ", "sampled");
+}
+
 static void add_circumstances(GString *text, const struct hotspot *hotspot)
 {
     bool is_lock = hotspot->state == STATE_LOCK;
@@ -245,6 +257,7 @@ static void add_circumstances(GString *text, const struct hotspot *hotspot)
     const char *inside = name_inside(hotspot);
     if (inside && hotspot->state == STATE_CPU && !hotspot->is_unnamed)
         add_clause(text, "mostly inside ", inside);
+    add_sampling(text, hotspot);
     if (hotspot->amount[SIDE_A].still_waiting || hotspot->amount[SIDE_B].still_waiting)
         add_clause(text, "", "still waiting when the recording ended");
 }
@@ -261,8 +274,9 @@ static const char *call_count(const struct hotspot *hotspot, enum side side)
 
 static const char *call_cost(const struct hotspot *hotspot, const struct amount *amount)
 {
-    return name_printf("%s%s", amount->calls_estimated ? "~" : "",
-                       format_weight(amount->weight / amount->calls, hotspot->unit));
+    return name_printf(
+        "%s%s", amount->calls_estimated ? "~" : "",
+        format_weight((amount->weight - amount->unwrapped) / amount->calls, hotspot->unit));
 }
 
 static const char *quoted_for(const struct hotspot *hotspot)

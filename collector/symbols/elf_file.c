@@ -45,7 +45,7 @@ static struct elf_file *adopt(Elf *elf)
     return file;
 }
 
-static char *format_stamp(const struct stat *status)
+char *elf_stamp_format(const struct stat *status)
 {
     const uint64_t ns_per_second = 1000000000;
     uint64_t modified = status->st_mtim.tv_sec * ns_per_second + status->st_mtim.tv_nsec;
@@ -63,7 +63,7 @@ struct elf_file *elf_file_open(const char *path)
     if (file) {
         elf_cntl(file->elf, ELF_C_FDREAD);
         file->path = g_strdup(path);
-        file->stamp = format_stamp(&status);
+        file->stamp = elf_stamp_format(&status);
     }
     close(fd);
     return file;

@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 struct elf_file {
     Elf *elf;
@@ -42,3 +43,4 @@ bool elf_file_has_dwarf(const struct elf_file *file);
 bool elf_file_lists_all_functions(const struct elf_file *file);
 
 char *elf_build_id_format(const void *bytes, size_t size);
+char *elf_stamp_format(const struct stat *status);

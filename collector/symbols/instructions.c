@@ -6,6 +6,9 @@ enum {
     WORD = 4, /* an x86-64 displacement, or an aarch64 instruction */
 
     X86_CALL = 0xe8,
+    X86_INDIRECT = 0xff, /* a call, if the next byte's middle three bits are 2 */
+    X86_LONGEST_INDIRECT = 7,
+    X86_LONGEST_PROLOGUE = 48,
     X86_STUB_SIZE = 16,
     X86_SHORT_STUB_SIZE = 8,
 
@@ -119,4 +122,44 @@ uint64_t instructions_stub_slot(const struct elf_file *file, const GElf_Shdr *se
     if (file->machine == EM_X86_64)
         return x86_stub_slot(file, section, address);
     return file->machine == EM_AARCH64 ? arm_stub_slot(file, section, address) : 0;
+}
+
+/* The length of an instruction whose opcode is one byte, from the ModRM and SIB bytes after it. */
+static unsigned x86_length(const uint8_t *operand)
+{
+    unsigned mode = bits(operand[0], 6, 2), base = bits(operand[0], 0, 3);
+    bool has_sib = mode != 3 && base == 4;
+    bool is_absolute = mode == 0 && (has_sib ? bits(operand[1], 0, 3) : base) == 5;
+    return 2 + has_sib + (mode == 1 ? 1 : mode == 2 || is_absolute ? WORD : 0);
+}
+
+bool instructions_follow_call(const struct elf_file *file, uint64_t address)
+{
+    const uint8_t *code =
+        elf_file_bytes(file, address - X86_LONGEST_INDIRECT, X86_LONGEST_INDIRECT + 1);
+    if (file->machine != EM_X86_64 || !code)
+        return false;
+    for (unsigned length = 2; length <= X86_LONGEST_INDIRECT; length++) {
+        const uint8_t *call = code + X86_LONGEST_INDIRECT - length;
+        if (call[0] == X86_INDIRECT && bits(call[1], 3, 3) == 2 && x86_length(call + 1) == length)
+            return true;
+    }
+    return elf_file_bytes(file, x86_call_target(file, address - 1) ?: UINT64_MAX, 1);
+}
+
+uint64_t instructions_reserved_stack(const struct elf_file *file, uint64_t function)
+{
+    static const char sub_rsp_byte[] = "\x48\x83\xec", sub_rsp_word[] = "\x48\x81\xec",
+                      ret[] = "\x5d\xc3";
+    if (file->machine != EM_X86_64)
+        return 0;
+    for (uint64_t at = function; at < function + X86_LONGEST_PROLOGUE && !x86_skip(file, &at, ret);
+         at++) {
+        int64_t size;
+        bool is_byte = x86_skip(file, &at, sub_rsp_byte);
+        if ((is_byte || x86_skip(file, &at, sub_rsp_word)) &&
+            elf_file_number(file, at, WORD, &size))
+            return (uint64_t)MAX(is_byte ? (int8_t)size : size, 0);
+    }
+    return 0;
 }

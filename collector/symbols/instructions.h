@@ -1,5 +1,5 @@
-/* The little machine code that naming has to read, for x86-64 and aarch64. It goes by the file's
- * processor, not this machine's. Both functions return 0 for anything else. */
+/* The little machine code that naming and unwinding have to read, for x86-64 and aarch64. It goes
+ * by the file's processor, not this machine's. The functions return 0 for anything else. */
 #pragma once
 
 #include "symbols/elf_file.h"
@@ -11,3 +11,9 @@ uint64_t instructions_call_target(const struct elf_file *file, uint64_t address)
 /* The GOT slot that the stub around `address`, in that PLT section, jumps through. */
 uint64_t instructions_stub_slot(const struct elf_file *file, const GElf_Shdr *section,
                                 uint64_t address);
+
+/* Whether `address` may be the return address of a call, direct or not. x86-64 only. */
+bool instructions_follow_call(const struct elf_file *file, uint64_t address);
+
+/* The bytes that a function's prologue reserves for its variables. x86-64 only. */
+uint64_t instructions_reserved_stack(const struct elf_file *file, uint64_t function);

@@ -19,6 +19,7 @@ struct assembly {
     struct run *run;
     struct run_file shared;
     struct launch_notes notes;
+    struct watch_reading watch;
     uint64_t origin_ns;
     GPtrArray *readings, *warnings;
     GArray *endings;
@@ -69,6 +70,14 @@ static void read_notes(struct assembly *assembly)
     struct launch_notes *notes = &assembly->notes;
     if (launch_notes_read(assembly->listed->directory, assembly->listed->id, notes, &problem)) {
         run_set_fact(assembly->run, "exit_status", name_printf("%d", notes->exit_status));
+        assembly->run->is_watched = notes->watch_hz;
+        if (notes->watch_hz)
+            run_set_fact(assembly->run, "watch_hz", name_printf("%u", notes->watch_hz));
+        if (notes->why_unwatched)
+            warnings_add(assembly->warnings, WARNING_UNWATCHED,
+                         "Waits that no wrapper saw may be left as other: the watcher missed some, "
+                         "because %s.",
+                         notes->why_unwatched);
         if (notes->commit) {
             run_set_fact(assembly->run, "commit", notes->commit);
             run_set_fact(assembly->run, "dirty", notes->dirty ? "yes" : "no");
@@ -116,6 +125,7 @@ static void add_dump(struct assembly *assembly, const struct dump_file *file,
         .run = assembly->run,
         .origin_ns = assembly->origin_ns,
         .phase = assembly->shared.region_begin_ns ? DUMP_IN_REGION : DUMP_BEFORE_REGION,
+        .watch = &assembly->watch,
         .readings = assembly->readings,
         .with_events = assembly->with_events,
     };
@@ -290,9 +300,11 @@ struct run *assembly_read_run(const struct listed_run *listed, struct symbolizer
                                 .endings = endings};
     assembly.with_events = with_events || has_region(&assembly);
     process_edges_init(&assembly.edges);
+    watch_reading_init(&assembly.watch, listed, symbolizer, warnings);
     bool is_whole = add_dumps(&assembly, symbolizer, error);
     if (is_whole)
         finish(&assembly);
+    watch_reading_deinit(&assembly.watch);
     process_edges_deinit(&assembly.edges);
     g_clear_pointer(&assembly.notes.survivors, g_hash_table_unref);
     return is_whole ? g_steal_pointer(&run) : NULL;

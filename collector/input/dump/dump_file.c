@@ -39,6 +39,8 @@ static const size_t first_sizes[] = {
     [DUMP_OP_DETAIL] = 24,
     [DUMP_BUFFER] = 16 + 24 * DUMP_BUFFER_EVENTS,
     [DUMP_SEGMENT] = 24,
+    [DUMP_BLOCKED] = 48,
+    [DUMP_BLOCKED_SAMPLES] = 32,
 };
 
 static bool is_all_zeros(const void *bytes, size_t size)

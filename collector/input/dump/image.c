@@ -92,8 +92,10 @@ static void add_events(struct image *image, GPtrArray *warnings)
 void image_add_to_run(struct image *image, struct symbolizer *symbolizer, uint64_t known_end_ns,
                       GPtrArray *warnings)
 {
-    g_autoptr(GHashTable) by_ref = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_ref = g_hash_table_new(NULL, NULL),
+                          locks = g_hash_table_new(NULL, NULL);
     image->by_ref = by_ref;
+    image->locks = locks;
     dump_stacks_init(&image->stacks, image->file, symbolizer);
     image->end_ns = find_end(image->file, known_end_ns);
     image->labels = provenance_labels(image->file);
@@ -102,10 +104,11 @@ void image_add_to_run(struct image *image, struct symbolizer *symbolizer, uint64
 
     image_add_threads(image);
     image_add_sites(image);
+    image_add_blocked(image);
     image_add_ops(image);
     add_counters(image);
     add_events(image, warnings);
     image_warn(image, warnings);
     dump_stacks_deinit(&image->stacks);
-    image->by_ref = NULL;
+    image->by_ref = image->locks = NULL;
 }

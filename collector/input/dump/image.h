@@ -1,7 +1,7 @@
 /* Adds one process image, a dump, to a run. The parts of that work share this state. */
 #pragma once
 
-#include "input/dump/stacks.h"
+#include "input/dump/watch_reading.h"
 #include "model/ledger.h"
 #include "model/run.h"
 
@@ -13,7 +13,9 @@ struct image {
     uint64_t origin_ns, end_ns; /* the run's start, and the last that is known of this process */
     enum dump_phase phase;      /* of the ops and work that count */
     const char *labels, *directory;
-    GHashTable *by_ref;  /* what each record became */
+    GHashTable *by_ref; /* what each record became */
+    GHashTable *locks;  /* by place */
+    struct watch_reading *watch;
     GPtrArray *readings; /* the run's `struct thread_reading`s, to add to */
     bool with_events;
     unsigned unknown_sites;
@@ -36,7 +38,18 @@ void image_remember(struct image *image, const void *record, void *object);
 /* The labels at `ref`, with the run's. */
 const char *image_labels(struct image *image, dump_ref ref);
 
-/* Fill in `file`, `run`, `origin_ns`, `phase`, `readings` and `with_events` first.
+struct lock *image_lock(struct image *image, uint64_t place);
+
+/* NULL if the thread holds too many locks for that to be true. */
+struct held_lock *image_hold(struct image *image, const struct held_lock *held);
+
+/* From the working directory, so that runs made in different places compare. */
+const char *image_file_name(const struct image *image, const char *path);
+
+/* Adds it to the timeline, within its thread's life. */
+void image_add_event(struct image *image, struct event event);
+
+/* Fill in `file`, `run`, `origin_ns`, `phase`, `watch`, `readings` and `with_events` first.
  * `known_end_ns` is when the process is known to have died, or 0. */
 void image_add_to_run(struct image *image, struct symbolizer *symbolizer, uint64_t known_end_ns,
                       GPtrArray *warnings);
@@ -44,6 +57,7 @@ void image_add_to_run(struct image *image, struct symbolizer *symbolizer, uint64
 /* The steps of that, in order. */
 void image_add_threads(struct image *image);
 void image_add_sites(struct image *image);
+void image_add_blocked(struct image *image);
 void image_add_ops(struct image *image);
 bool image_add_events(struct image *image); /* false if a block was damaged */
 void image_warn(struct image *image, GPtrArray *warnings);

@@ -4,6 +4,15 @@
 #include <string.h>
 #include <xxhash.h>
 
+void image_add_event(struct image *image, struct event event)
+{
+    /* A thread's first sample stands for more time than the thread has had by then. */
+    const struct thread *thread = event.site->thread;
+    event.start = MAX(event.start, thread->start);
+    if (event.start <= thread->end && event.seconds <= thread->end - thread->start + 1)
+        g_array_append_val(image->run->events, event);
+}
+
 static void add_events(struct image *image, const struct dump_event *events, size_t count)
 {
     for (const struct dump_event *in = events; in < events + count; in++) {
@@ -14,13 +23,8 @@ static void add_events(struct image *image, const struct dump_event *events, siz
             .seconds = image_seconds(in->ns),
             .count = in->count,
         };
-        if (!event.site)
-            continue;
-        /* A thread's first sample stands for more time than the thread has had by then. */
-        const struct thread *thread = event.site->thread;
-        event.start = MAX(event.start, thread->start);
-        if (event.start <= thread->end && event.seconds <= thread->end - thread->start + 1)
-            g_array_append_val(image->run->events, event);
+        if (event.site)
+            image_add_event(image, event);
     }
 }
 

@@ -9,9 +9,9 @@ enum {
     MOST_HELD = 16
 };
 
-/* From the working directory, so that runs made in different places compare. */
-static const char *plain_file_name(const char *path, const char *directory)
+const char *image_file_name(const struct image *image, const char *path)
 {
+    const char *directory = image->directory;
     static const char deleted[] = " (deleted)";
     if (!path)
         return NULL;
@@ -26,18 +26,31 @@ static const char *plain_file_name(const char *path, const char *directory)
                                         (g_str_has_suffix(path, deleted) ? strlen(deleted) : 0));
 }
 
+struct lock *image_lock(struct image *image, uint64_t place)
+{
+    struct lock *lock = g_hash_table_lookup(image->locks, GSIZE_TO_POINTER(place));
+    if (!lock) {
+        const char *variable = dump_stacks_variable(&image->stacks, place);
+        lock = run_add_lock(
+            image->run, &(struct lock){variable, variable != NULL, place == DUMP_PLACE_UNKNOWN});
+        g_hash_table_insert(image->locks, GSIZE_TO_POINTER(place), lock);
+    }
+    return lock;
+}
+
 static struct lock *find_lock(struct image *image, dump_ref ref)
 {
     const struct dump_object *record =
         DUMP_RECORD(image->file, ref, DUMP_OBJECT, struct dump_object);
-    struct lock *lock = image_find(image, ref, DUMP_OBJECT);
-    if (record && !lock) {
-        const char *variable = dump_stacks_variable(&image->stacks, record->place);
-        lock = run_add_lock(image->run, &(struct lock){variable, variable != NULL,
-                                                       record->place == DUMP_PLACE_UNKNOWN});
-        image_remember(image, record, lock);
-    }
-    return lock;
+    return record ? image_lock(image, record->place) : NULL;
+}
+
+struct held_lock *image_hold(struct image *image, const struct held_lock *held)
+{
+    unsigned depth = 0;
+    for (const struct held_lock *outer = held->outer; outer; outer = outer->outer)
+        depth++;
+    return held->lock && depth < MOST_HELD ? run_add_held_lock(image->run, held) : NULL;
 }
 
 /* Outer locks precede inner ones in the file. */
@@ -46,11 +59,7 @@ static void add_held_locks(struct image *image)
     FOR_EACH_RECORD (struct dump_held, record, image->file, DUMP_HELD) {
         struct held_lock held = {image_find(image, record->outer, DUMP_HELD),
                                  find_lock(image, record->lock), record->shared};
-        unsigned depth = 0;
-        for (const struct held_lock *outer = held.outer; outer; outer = outer->outer)
-            depth++;
-        if (held.lock && depth < MOST_HELD)
-            image_remember(image, record, run_add_held_lock(image->run, &held));
+        image_remember(image, record, image_hold(image, &held));
     }
 }
 
@@ -133,7 +142,7 @@ static struct site *add_calls(struct image *image, const struct dump_calls *reco
         g_hash_table_insert(names->calls, GUINT_TO_POINTER(key->call), (void *)call);
     }
     if (!file && key->file) {
-        file = plain_file_name(dump_file_text(image->file, key->file), image->directory);
+        file = image_file_name(image, dump_file_text(image->file, key->file));
         g_hash_table_insert(names->files, GUINT_TO_POINTER(key->file), (void *)file);
     }
 

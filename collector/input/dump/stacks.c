@@ -6,14 +6,19 @@
 void dump_stacks_init(struct dump_stacks *stacks, const struct dump_file *file,
                       struct symbolizer *symbolizer)
 {
-    *stacks = (struct dump_stacks){
-        file, symbolizer, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), NULL, NULL};
+    *stacks = (struct dump_stacks){.file = file,
+                                   .symbolizer = symbolizer,
+                                   .pid = (int)file->header.pid,
+                                   .extents = g_array_new(false, false, sizeof(struct dump_module)),
+                                   .modules = g_hash_table_new(NULL, NULL),
+                                   .stacks = g_hash_table_new(NULL, NULL)};
     FOR_EACH_RECORD (struct dump_module, record, file, DUMP_MODULE) {
         struct module_identity identity;
         if (!record->id || !provenance_module(record, &identity))
             continue;
         struct module *module = symbolizer_module(symbolizer, &identity);
         g_hash_table_insert(stacks->modules, GUINT_TO_POINTER(record->id), module);
+        g_array_append_vals(stacks->extents, record, 1);
         if (record->id == 1) {
             stacks->executable = module;
             stacks->executable_build_id = name_intern(identity.build_id);
@@ -24,6 +29,7 @@ void dump_stacks_init(struct dump_stacks *stacks, const struct dump_file *file,
 void dump_stacks_deinit(struct dump_stacks *stacks)
 {
     g_hash_table_unref(stacks->modules);
+    g_array_unref(stacks->extents);
     g_hash_table_unref(stacks->stacks);
 }
 
@@ -53,8 +59,7 @@ static const struct stack *push_place(struct dump_stacks *stacks, const struct s
         return push_truncated(caller);
     if (dump_place_module(place))
         return stack_push_name(caller, "[unknown module]", false);
-    return symbolizer_push_generated(stacks->symbolizer, (int)stacks->file->header.pid, caller,
-                                     address);
+    return symbolizer_push_generated(stacks->symbolizer, stacks->pid, caller, address);
 }
 
 /* A function that ends by jumping to another leaves no frame, but its caller's call names it. */

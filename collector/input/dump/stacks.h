@@ -7,7 +7,9 @@
 struct dump_stacks {
     const struct dump_file *file;
     struct symbolizer *symbolizer;
+    int pid;             /* whose perf map names generated code */
     GHashTable *modules; /* by id */
+    GArray *extents;     /* their `struct dump_module`s, without the text */
     GHashTable *stacks;  /* by ref */
     struct module *executable;
     const char *executable_build_id;

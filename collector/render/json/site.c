@@ -16,6 +16,7 @@ json_t *json_from_amount(const struct amount *amount)
     json_put(object, "samples", json_from_count(amount->samples));
     json_put(object, "calls", json_from_count(amount->calls));
     json_put(object, "calls_estimated", json_boolean(amount->calls_estimated));
+    json_put(object, "sampled", json_boolean(amount->sampled + amount->unwrapped > 0));
     json_put(object, "still_waiting", json_boolean(amount->still_waiting));
     return object;
 }
@@ -35,6 +36,7 @@ json_t *json_from_site(const struct entry *entry, const struct amount *amount)
     json_put(site, "holder", json_from_name(is_lock ? peer : NULL));
     json_put(site, "file", json_from_name(entry->file));
     json_put(site, "object", json_from_name(entry->object));
+    json_put(site, "reason", json_from_name(entry->reason));
     json_put(site, "waker", json_from_name(is_lock ? NULL : peer));
     return site;
 }
@@ -53,15 +55,11 @@ static json_t *from_parts(const GArray *parts)
 json_t *json_from_hotspot(const struct hotspot *hotspot)
 {
     static const char *const keys[ASPECT_COUNT] = {
-        [ASPECT_CALLER] = "callers",
-        [ASPECT_FUNCTION] = "functions",
-        [ASPECT_CALL] = "calls",
-        [ASPECT_FILE] = "files",
-        [ASPECT_LOCK] = "locks",
-        [ASPECT_PEER] = "peers",
-        [ASPECT_POOL] = "threads",
-        [ASPECT_INSIDE] = "inside",
-        [ASPECT_LIBRARY_CALL] = "library_calls",
+        [ASPECT_CALLER] = "callers", [ASPECT_FUNCTION] = "functions",
+        [ASPECT_CALL] = "calls",     [ASPECT_FILE] = "files",
+        [ASPECT_LOCK] = "locks",     [ASPECT_PEER] = "peers",
+        [ASPECT_REASON] = "reasons", [ASPECT_POOL] = "threads",
+        [ASPECT_INSIDE] = "inside",  [ASPECT_LIBRARY_CALL] = "library_calls",
     };
     struct entry entry = *hotspot->main;
     entry.function = hotspot->function;
