@@ -9,7 +9,7 @@ $(BUILD)/tests/bench/cost/workload: tests/bench/cost/workload.c
 	$(CC) $(COMMON_FLAGS) -O2 -g -pthread -o $@ $<
 
 # `make bench-real ARGS='--screens second'`: see --help.
-.PHONY: bench-real bench-proof bench-memory
-bench-real bench-proof bench-memory: bench-%: all
+.PHONY: bench-real bench-proof bench-memory bench-coverage
+bench-real bench-proof bench-memory bench-coverage: bench-%: all
 	@$(PACKAGES) install bench
 	@python3 -B tests/bench/$*/$*_bench.py --build $(BUILD) $(ARGS)
