@@ -6,6 +6,7 @@
  *   NAMES(...)                                       one on the file `path`; -1 is failure
  *   CUSTOM(KIND, name)                               has its own code in agent/wrap/
  *   BY_SYSCALL(KIND, name)                           made through syscall(); CUSTOM by default
+ *   REDIRECTED(KIND, name)                           not exported either; BY_SYSCALL by default
  *
  * agent/wrap/blocking.c generates the first four whole. Old dumps name these calls, so a row that
  * has a timed kind is never removed. */
@@ -13,6 +14,9 @@
 
 #ifndef BY_SYSCALL
 #define BY_SYSCALL CUSTOM
+#endif
+#ifndef REDIRECTED
+#define REDIRECTED BY_SYSCALL
 #endif
 
 READS(SYNC, int, fsync, (int fd), (fd))
@@ -127,6 +131,22 @@ CUSTOM(UNTIMED, sem_post)
 CUSTOM(UNTIMED, syscall) /* timed as the call that it makes */
 BY_SYSCALL(WAIT, futex) BY_SYSCALL(IO, io_uring_enter) BY_SYSCALL(IO, io_getevents)
 
+/* The program's calls to these are redirected as it starts: see agent/wrap/openmp.c. */
+REDIRECTED(LOCK, GOMP_critical_start) REDIRECTED(UNTIMED, GOMP_critical_end)
+REDIRECTED(LOCK, GOMP_critical_name_start) REDIRECTED(UNTIMED, GOMP_critical_name_end)
+REDIRECTED(LOCK, GOMP_atomic_start) REDIRECTED(UNTIMED, GOMP_atomic_end)
+REDIRECTED(LOCK, __kmpc_critical) REDIRECTED(LOCK, __kmpc_critical_with_hint)
+REDIRECTED(UNTIMED, __kmpc_end_critical)
+REDIRECTED(LOCK, omp_set_lock) REDIRECTED(UNTIMED, omp_test_lock) REDIRECTED(UNTIMED, omp_unset_lock)
+REDIRECTED(LOCK, omp_set_lock_) REDIRECTED(UNTIMED, omp_test_lock_) REDIRECTED(UNTIMED, omp_unset_lock_)
+REDIRECTED(LOCK, omp_set_nest_lock) REDIRECTED(UNTIMED, omp_test_nest_lock)
+REDIRECTED(UNTIMED, omp_unset_nest_lock)
+REDIRECTED(UNTIMED, GOMP_barrier) REDIRECTED(UNTIMED, GOMP_loop_end) REDIRECTED(UNTIMED, GOMP_sections_end)
+REDIRECTED(UNTIMED, GOMP_parallel) REDIRECTED(UNTIMED, GOMP_parallel_sections)
+REDIRECTED(UNTIMED, GOMP_parallel_loop_nonmonotonic_dynamic)
+REDIRECTED(UNTIMED, GOMP_parallel_loop_nonmonotonic_guided)
+REDIRECTED(UNTIMED, GOMP_parallel_loop_maybe_nonmonotonic_runtime)
+
 CUSTOM(LOCK, pthread_mutex_lock) CUSTOM(LOCK, pthread_mutex_timedlock)
 CUSTOM(LOCK, pthread_mutex_clocklock)
 CUSTOM(UNTIMED, pthread_mutex_trylock) CUSTOM(UNTIMED, pthread_mutex_unlock)
@@ -181,3 +201,4 @@ CUSTOM(UNTIMED, daemon) CUSTOM(UNTIMED, prctl) CUSTOM(UNTIMED, dlclose)
 #undef NAMES
 #undef CUSTOM
 #undef BY_SYSCALL
+#undef REDIRECTED

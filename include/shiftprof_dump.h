@@ -21,6 +21,7 @@ enum {
     DUMP_BUFFER_EVENTS = 160,
     DUMP_OVERFLOW_STATES = 9,
     DUMP_EVENT_GRAIN_NS = 10000000,
+    DUMP_TICK_PHASES = 16,
 };
 
 /* The offset of a record, in words. 0 is none. */
@@ -110,6 +111,7 @@ enum dump_tag {
     DUMP_SEGMENT,
     DUMP_BLOCKED, /* these two are in the watcher's file only */
     DUMP_BLOCKED_SAMPLES,
+    DUMP_WAKES,
 };
 
 static inline uint32_t dump_head(enum dump_tag tag, size_t size)
@@ -170,14 +172,22 @@ struct dump_frame {
 /* A lock, or the variable that a wait was on. */
 struct dump_object {
     uint32_t head;
-    uint32_t unused;
+    uint32_t shared_id; /* in shared memory: the same in every process. Otherwise 0 */
     uint64_t place;
+};
+
+/* How a thread has a lock. Locks are aligned, so these fit in the lowest bits of an address. */
+enum hold {
+    HOLD_EXCLUSIVE,
+    HOLD_SHARED,
+    HOLD_AWAITED, /* not yet: it is in a call that takes the lock, and is not being timed */
+    HOLD_BITS = 3,
 };
 
 struct dump_held {
     uint32_t head;
     dump_ref outer, lock;
-    uint32_t shared;
+    uint32_t hold;
 };
 
 /* One thread, or under churn several successive ones with the same start routine. */
@@ -205,14 +215,16 @@ struct dump_thread {
     /* For the watcher, two addresses in the live thread: of a word that is nonzero during a wrapped
      * call, and of its `struct held_locks`. */
     uint64_t in_call_address, held_address;
+    /* Its time at libgomp's barriers and between parallel regions, which is not timed by call. */
+    uint64_t barrier_ns, at_barrier_since_ns;
+    uint32_t wake_ups[DUMP_TICK_PHASES]; /* from long waits, by how far past the kernel's tick */
 };
 
 enum {
-    MAX_HELD_LOCKS = 6,
-    LOCK_IS_SHARED = 1, /* marks a read lock: locks are aligned, so the lowest bit is free */
+    MAX_HELD_LOCKS = 6
 };
 
-/* The addresses of the locks that a thread holds, oldest first. */
+/* The addresses of the locks that a thread holds, oldest first, each with its enum hold. */
 struct held_locks {
     uint32_t count;
     uint64_t locks[MAX_HELD_LOCKS];
@@ -231,6 +243,7 @@ struct dump_samples {
     struct dump_site_key key;
     uint32_t count;
     uint64_t ns;
+    uint64_t undivided_ns; /* of the samples with no timed call since the one before */
 };
 
 struct dump_calls_key {
@@ -242,7 +255,7 @@ struct dump_calls_key {
 
 /* What stands for the name of a file that has none. */
 #define FILE_SOCKET "[socket]"
-#define FILE_PIPE "[pipe]"
+#define FILE_PIPE "[pipe]" /* followed by its inode, if there is room to tell pipes apart */
 
 /* For `on_channel`: whether I/O on a file of this mode waits for a peer, and not for a disk. */
 static inline bool descriptor_is_channel(mode_t mode)
@@ -258,6 +271,15 @@ struct dump_calls {
     uint64_t walked; /* calls whose own stack was taken; the rest are put with their like */
     uint64_t cpu_ns;
     uint64_t bytes, byte_samples; /* allocated, also in proportion; and the samples behind that */
+};
+
+/* Posts to a semaphore in shared memory that had waiters, which may be of other processes. */
+struct dump_wakes {
+    uint32_t head;
+    struct dump_wakes_key {
+        dump_ref thread, stack, object;
+    } key;
+    uint64_t count;
 };
 
 struct dump_op_key {
@@ -346,7 +368,7 @@ struct dump_blocked_samples {
 DUMP_RELEASED(dump_header, header_hash, 188);
 DUMP_RELEASED(dump_frame, place, 8);
 DUMP_RELEASED(dump_object, place, 8);
-DUMP_RELEASED(dump_held, shared, 12);
+DUMP_RELEASED(dump_held, hold, 12);
 DUMP_RELEASED(dump_thread, overflow_ns, 160);
 DUMP_RELEASED(dump_samples, ns, 32);
 DUMP_RELEASED(dump_calls, cpu_ns, 72);

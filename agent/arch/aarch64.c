@@ -1,5 +1,7 @@
 #include "arch/arch.h"
 
+#include <elf.h>
+
 #include <stddef.h>
 
 const struct arch arch = {
@@ -10,6 +12,8 @@ const struct arch arch = {
     .fp_register = 29,
     .link_register = 30,
     .return_register = 30,
+    .jump_slot_relocation = R_AARCH64_JUMP_SLOT,
+    .got_relocation = R_AARCH64_GLOB_DAT,
     .code_address_mask = (1UL << 48) - 1,
 };
 

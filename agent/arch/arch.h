@@ -37,6 +37,7 @@ struct arch {
     int return_register; /* UNW_REG_IP: where a step leaves the address that it has reached */
     /* Of today's pthread_cond_* and posix_spawn*, if libc has older ones too. */
     const char *condition_version, *spawn_version;
+    unsigned jump_slot_relocation, got_relocation;
     uintptr_t code_address_mask; /* removes a return address's signature */
 };
 

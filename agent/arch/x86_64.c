@@ -1,5 +1,7 @@
 #include "arch/arch.h"
 
+#include <elf.h>
+
 const struct arch arch = {
     .unwind_library = "libunwind-x86_64.so.8",
     .unwind_prefix = "_Ux86_64_",
@@ -10,6 +12,8 @@ const struct arch arch = {
     .return_register = 16,
     .condition_version = "GLIBC_2.3.2",
     .spawn_version = "GLIBC_2.15",
+    .jump_slot_relocation = R_X86_64_JUMP_SLOT,
+    .got_relocation = R_X86_64_GLOB_DAT,
     .code_address_mask = UINTPTR_MAX,
 };
 

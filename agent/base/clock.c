@@ -67,3 +67,14 @@ uint64_t fast_clock_synchronise(struct fast_clock *clock)
                             is_confirmed ? (uint32_t)((reach_ns << CLOCK_SCALE_BITS) / scale) : 0};
     return now_ns;
 }
+
+uint64_t clock_tick_ns(void)
+{
+    static uint64_t tick_ns;
+    if (!LOAD(tick_ns)) {
+        struct timespec resolution = {0};
+        OS_CALL(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &resolution);
+        STORE(tick_ns, os_nanoseconds(resolution) ?: 4 * MILLISECOND);
+    }
+    return LOAD(tick_ns);
+}

@@ -23,6 +23,9 @@ void clock_avoid_counter(void);
 
 uint64_t clock_now(void);
 
+/* The period of the kernel's tick. */
+uint64_t clock_tick_ns(void);
+
 enum {
     CLOCK_SCALE_BITS = 24
 };

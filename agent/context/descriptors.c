@@ -11,6 +11,7 @@
 enum {
     MAX_NAMES = 256,
     MAX_SYNCED_NAMES = 1024,
+    MAX_PIPES = 64,
     MAX_NAME = 320, /* this runs on the program's stack */
     REGULAR_FILE_BITS = 8,
 };
@@ -18,7 +19,7 @@ enum {
 LARGE uint64_t descriptors_table[DESCRIPTORS_TABLE_SIZE];
 
 static struct {
-    unsigned count;
+    unsigned count, pipe_count;
     dump_ref other_files;
     /* Those found to be of regular files, so that opening one again takes no system call of ours.
      */
@@ -67,6 +68,21 @@ static NOINLINE dump_ref look_up_name(int fd, bool is_being_synced)
     return os_read_link(link.start, name, sizeof name) ? store_name(name, is_being_synced) : 0;
 }
 
+/* The inode lets the collector find the other end. */
+static dump_ref store_pipe_name(uint64_t inode)
+{
+    char buffer[sizeof FILE_PIPE + 20];
+    struct text text = TEXT_IN(buffer);
+    text_add(&text, FILE_PIPE);
+    text_add_number(&text, inode);
+    dump_ref name = totals_text(text.start, PRIORITY_FIND_ONLY);
+    if (!name && LOAD(names.pipe_count) < MAX_PIPES) {
+        ADD(names.pipe_count, 1);
+        name = totals_text(text.start, PRIORITY_CALL_DETAIL);
+    }
+    return name ?: totals_text(FILE_PIPE, PRIORITY_SUMMARY);
+}
+
 static dump_ref *regular_file_entry(dump_ref name)
 {
     return &names.regular_files[hash_index(name, REGULAR_FILE_BITS)];
@@ -89,7 +105,7 @@ static union descriptor ask_kernel(int fd, union descriptor known, bool is_being
         !found.is_channel &&
         (known.has_flags ? known.is_synchronous : OS_CALL(SYS_fcntl, fd, F_GETFL) & O_DSYNC);
     found.name = S_ISSOCK(mode)   ? totals_text(FILE_SOCKET, PRIORITY_SUMMARY)
-                 : S_ISFIFO(mode) ? totals_text(FILE_PIPE, PRIORITY_SUMMARY)
+                 : S_ISFIFO(mode) ? store_pipe_name(status.st_ino)
                  : known.name     ? known.name
                                   : look_up_name(fd, is_being_synced || found.is_synchronous);
     return found;

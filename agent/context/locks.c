@@ -1,12 +1,13 @@
 #include "context/locks.h"
 
+#include "context/shared_memory.h"
 #include "dump/totals.h"
 #include "unwind/modules.h"
 
 /* A program can have any number of locks. A new one gets a record only while there are fewer than
  * this, so that room is left for those that are contended, and for those that have a name. */
 enum {
-    MAX_IF_HELD = 1024,
+    MAX_IF_HELD = 1024, /* or if it only may be a lock */
     MAX_IF_CONTENDED = 4096,
     MAX_IF_VARIABLE = 8192,
 };
@@ -24,7 +25,7 @@ void locks_push_when_full(uintptr_t entry)
 void locks_pop_out_of_order(uintptr_t lock)
 {
     uint32_t count = local.held.count, index = count;
-    while (index > 0 && (local.held.locks[index - 1] & ~(uintptr_t)LOCK_IS_SHARED) != lock)
+    while (index > 0 && (local.held.locks[index - 1] & ~(uintptr_t)HOLD_BITS) != lock)
         index--;
     if (index == 0)
         return;
@@ -35,7 +36,9 @@ void locks_pop_out_of_order(uintptr_t lock)
 
 static dump_ref find_object(uint64_t place, enum priority priority)
 {
-    struct dump_object object = {.place = place};
+    bool may_be_shared = !dump_place_module(place) && place >= LOCKS_LOWEST_ADDRESS;
+    struct dump_object object = {.shared_id = may_be_shared ? shared_memory_id(place) : 0,
+                                 .place = place};
     return dump_ref_of(totals_find(DUMP_OBJECT, (char *)&object + sizeof object.head,
                                    sizeof object - sizeof object.head, sizeof object, priority));
 }
@@ -52,14 +55,20 @@ static dump_ref store_lock(uint64_t place, unsigned max_on_heap)
     return object ?: find_object(DUMP_PLACE_UNKNOWN, PRIORITY_SUMMARY);
 }
 
-dump_ref locks_store_object(struct lock_cache *cache, uintptr_t address, bool is_lock)
+static dump_ref store_object(uint64_t place, enum object_kind kind)
 {
-    if (cache->object != address || cache->is_lock != is_lock) {
-        uint64_t place = modules_place_of(address);
+    if (kind == OBJECT_LOCK)
+        return store_lock(place, MAX_IF_CONTENDED);
+    return kind == OBJECT_MAYBE_LOCK || dump_place_module(place) ? store_lock(place, MAX_IF_HELD)
+                                                                 : 0;
+}
+
+dump_ref locks_store_object(struct lock_cache *cache, uintptr_t address, enum object_kind kind)
+{
+    if (cache->object != address || cache->kind != kind) {
         cache->object = address;
-        cache->is_lock = is_lock;
-        cache->object_record =
-            is_lock || dump_place_module(place) ? store_lock(place, MAX_IF_CONTENDED) : 0;
+        cache->kind = kind;
+        cache->object_record = store_object(modules_place_of(address), kind);
     }
     return cache->object_record;
 }
@@ -78,10 +87,10 @@ static dump_ref store_held(void)
     for (uint32_t i = 0; i < min(local.held.count, MAX_HELD_LOCKS); i++) {
         if (is_held_further_out(i))
             continue;
-        uint64_t place = modules_place_of(local.held.locks[i] & ~(uintptr_t)LOCK_IS_SHARED);
+        uint64_t place = modules_place_of(local.held.locks[i] & ~(uintptr_t)HOLD_BITS);
         struct dump_held held = {.outer = chain,
                                  .lock = store_lock(place, MAX_IF_HELD),
-                                 .shared = local.held.locks[i] & LOCK_IS_SHARED};
+                                 .hold = local.held.locks[i] & HOLD_BITS};
         void *record =
             totals_find(DUMP_HELD, (char *)&held + sizeof held.head, sizeof held - sizeof held.head,
                         sizeof held, PRIORITY_SAMPLE_DETAIL);
@@ -105,4 +114,5 @@ dump_ref locks_store_held(struct lock_cache *cache)
 void locks_forget_all(void)
 {
     object_count = 0;
+    shared_memory_forget_all();
 }

@@ -48,3 +48,9 @@ INTERNAL struct glibc glibc;
 
 /* For the constructor only. Also starts the clock. */
 void glibc_start(void);
+
+/* Since glibc 2.21, a semaphore's second word counts its waiters, in whatever process. */
+static inline bool glibc_semaphore_has_waiters(const void *semaphore)
+{
+    return __atomic_load_n((const uint32_t *)semaphore + 1, __ATOMIC_RELAXED);
+}

@@ -57,9 +57,9 @@ static bool is_cpp_operator(enum call call)
     return call >= CALL__Znwm && call <= CALL__ZdaPvmSt11align_val_t;
 }
 
-static bool is_made_by_syscall(enum call call)
+static bool is_exported(enum call call)
 {
-    return call >= CALL_futex && call <= CALL_io_getevents;
+    return call < CALL_futex || call > CALL_GOMP_parallel_loop_maybe_nonmonotonic_runtime;
 }
 
 void next_resolve_all(void)
@@ -68,7 +68,7 @@ void next_resolve_all(void)
     next_function(CALL_calloc);
     bool has_cpp = next_function(CALL__Znwm);
     for (enum call call = 0; call < CALL_COUNT; call++)
-        if ((has_cpp || !is_cpp_operator(call)) && !is_made_by_syscall(call))
+        if ((has_cpp || !is_cpp_operator(call)) && is_exported(call))
             next_function(call);
     next_is_resolved = true;
 }

@@ -262,7 +262,7 @@ static void start(int argc, char **argv)
     begin_recording(0);
 }
 
-__attribute__((constructor)) static void start_with_constructors(int argc, char **argv)
+__attribute__((constructor(101))) static void start_with_constructors(int argc, char **argv)
 {
     int saved_errno = errno;
     start(argc, argv);

@@ -24,6 +24,14 @@ static enum walk_policy walk_policy_for(enum state state)
                                  : WALK_BY_TIME_SPENT;
 }
 
+static enum object_kind object_kind_of(struct call_request request)
+{
+    if (request.state == STATE_LOCK)
+        return OBJECT_LOCK;
+    bool is_semaphore = request.call >= CALL_sem_wait && request.call <= CALL_sem_clockwait;
+    return is_semaphore || request.call == CALL_futex ? OBJECT_MAYBE_LOCK : OBJECT_CONDITION;
+}
+
 uint64_t timed_calls_begin(struct timed_calls *calls, struct thread *thread,
                            struct call_request request, struct caller caller,
                            const volatile void *object)
@@ -50,7 +58,7 @@ uint64_t timed_calls_begin(struct timed_calls *calls, struct thread *thread,
         .call = call_names_store(request.call),
         .file = descriptor.name,
         .object =
-            object ? locks_store_object(&thread->locks, calls->object, state == STATE_LOCK) : 0,
+            object ? locks_store_object(&thread->locks, calls->object, object_kind_of(request)) : 0,
     };
     key.site.on_channel = descriptor.is_channel;
     bool may_repeat = find_site(&cached->site, &key) && !object && sites_key_is_plain(thread) &&
@@ -100,6 +108,9 @@ static struct dump_calls *end(struct timed_calls *calls, struct thread *thread, 
         site->walked += calls->was_walked || own_path;
         site->cpu_ns += calls->cpu_ns;
     }
+    if (ns >= PATHS_LONG_CALL_NS)
+        thread->record
+            ->wake_ups[(start_ns + ns) % clock_tick_ns() * DUMP_TICK_PHASES / clock_tick_ns()]++;
     timed_calls_close(calls, thread, site, ns);
     sites_note(thread, site, state, start_ns, ns);
     calls->was_walked = false;
@@ -136,4 +147,18 @@ void timed_calls_note_release(struct thread *thread, uintptr_t object, struct ca
         peers_note_release(object, (struct peer){path, 0}, fast_clock_now(&thread->clock));
     else
         peers_note_wake(object, (struct peer){path, dump_ref_of(thread->record)});
+}
+
+void timed_calls_note_shared_wake(struct thread *thread, uintptr_t object, struct caller caller)
+{
+    bool walked;
+    struct dump_wakes_key key = {
+        .thread = dump_ref_of(thread->record),
+        .stack = paths_look_up(&thread->paths, caller, WALK_BY_CLOCK, &walked)->path,
+        .object = locks_store_object(&thread->locks, object, OBJECT_MAYBE_LOCK),
+    };
+    struct dump_wakes *wakes =
+        totals_find(DUMP_WAKES, &key, sizeof key, sizeof *wakes, PRIORITY_CALL_DETAIL);
+    if (wakes)
+        wakes->count++;
 }

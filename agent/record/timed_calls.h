@@ -59,6 +59,9 @@ void timed_calls_abandon(struct timed_calls *calls, struct thread *thread);
 void timed_calls_note_release(struct thread *thread, uintptr_t object, struct caller caller,
                               bool is_lock);
 
+/* The same for waiters in other processes, whom only the collector can tell. */
+void timed_calls_note_shared_wake(struct thread *thread, uintptr_t object, struct caller caller);
+
 /* The fast path, for a call just like the last from its place. A system call leaves the caches and
  * the branch predictor cold, so this touches few lines and calls nothing. */
 

@@ -1,5 +1,6 @@
 #include "run/binaries.h"
 
+#include "base/mappings.h"
 #include "base/os.h"
 #include "run/run.h"
 
@@ -11,37 +12,6 @@
 #include <sys/auxv.h>
 #include <sys/stat.h>
 
-/* A line of /proc/self/maps is "START-END PERMISSIONS OFFSET DEVICE INODE PATH". */
-static bool take_path_if_mapped_at(struct text *path, const char *line, uintptr_t address)
-{
-    uint64_t start = text_read_number(&line, 16);
-    line += *line == '-';
-    uint64_t end = text_read_number(&line, 16);
-    if (address < start || address >= end)
-        return false;
-    text_add(path, strchrnul(line, '/'));
-    return true;
-}
-
-static void find_path_in_maps(struct text *path, uintptr_t address)
-{
-    char chunk[4096], line_buffer[PATH_MAX + 128];
-    struct text line = TEXT_IN(line_buffer);
-    int fd = os_open(AT_FDCWD, "/proc/self/maps", O_RDONLY);
-    bool found = false;
-    for (long length; !found && (length = OS_CALL(SYS_read, fd, chunk, sizeof chunk)) > 0;) {
-        for (long i = 0; i < length && !found; i++) {
-            if (chunk[i] != '\n') {
-                text_add_bytes(&line, &chunk[i], 1);
-                continue;
-            }
-            found = take_path_if_mapped_at(path, line.start, address);
-            line = TEXT_IN(line_buffer);
-        }
-    }
-    os_close(fd);
-}
-
 void binaries_find_path(struct text *path, const char *loader_name, uintptr_t address)
 {
     if (address == getauxval(AT_SYSINFO_EHDR))
@@ -49,7 +19,7 @@ void binaries_find_path(struct text *path, const char *loader_name, uintptr_t ad
     else if (!loader_name[0] && getauxval(AT_BASE)) /* unless the loader was run as the program */
         path->length = os_read_link("/proc/self/exe", path->start, path->size);
     else if (loader_name[0] != '/')
-        find_path_in_maps(path, address);
+        mappings_find(address, &(struct mapping){0}, path);
     if (!path->length)
         text_add(path, *loader_name ? loader_name : (const char *)getauxval(AT_EXECFN));
 }

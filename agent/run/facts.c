@@ -95,6 +95,14 @@ static void add_environment(void)
                 add_fact("environment", *entry);
 }
 
+/* stdio's calls on these are not seen, so nothing else may show who is at a pipe's other end. */
+static void add_pipe(const char *key, int fd)
+{
+    struct stat status = {0};
+    if (OS_CALL(SYS_fstat, fd, &status) == 0 && S_ISFIFO(status.st_mode))
+        add_number_fact(key, status.st_ino);
+}
+
 void facts_gather(const struct settings *settings, int argc, char **argv)
 {
     facts = TEXT_IN(facts_buffer);
@@ -106,6 +114,8 @@ void facts_gather(const struct settings *settings, int argc, char **argv)
         add_processor();
     add_program(argc, argv);
     add_environment();
+    add_pipe("input_pipe", STDIN_FILENO);
+    add_pipe("output_pipe", STDOUT_FILENO);
 }
 
 const char *facts_program_name(void)

@@ -6,7 +6,8 @@
 #include "record/sites.h"
 #include "sample/task_clock.h"
 
-/* A longer gap means that signals were held up: the time is not all this sample's. */
+/* A longer gap, unless it was in one system call, means that signals were held up: the time is not
+ * all this sample's. */
 enum {
     MAX_PERIODS_PER_SAMPLE = 10,
     MAX_TASK_CLOCKS = 64, /* each takes a mapping, and a page of the user's locked memory */
@@ -19,10 +20,8 @@ static __thread struct sampler *current;
 
 void sampler_start(unsigned hz)
 {
-    struct timespec resolution = {0};
-    OS_CALL(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &resolution);
     /* CPU timers fire on the kernel's tick only, whatever is asked. */
-    tick_ns = os_nanoseconds(resolution);
+    tick_ns = clock_tick_ns();
     period_ns = max(SECOND / hz, tick_ns);
     task_clock_period_ns = SECOND / hz < tick_ns / 4 * 3 ? SECOND / hz : 0;
     /* Timers count against the limit on queued signals. Half is left to the program. */
@@ -57,7 +56,6 @@ static void start_task_clock(struct sampler *sampler)
 {
     if (!sampler->wants_task_clock || LOAD(is_stopped))
         return;
-    sampler->last_kernel_ns = task_clock_kernel_ns();
     STORE(sampler->task_clock, task_clock_open(sampler->thread->tid, task_clock_period_ns));
     if (!sampler->task_clock)
         dump_set_flag(DUMP_NO_TASK_CLOCK);
@@ -93,6 +91,7 @@ bool sampler_begin_thread(struct sampler *sampler, unsigned index)
     STORE(sampler->timer_plus_one, timer + 1);
     /* Expiring at once, it fires at the thread's first tick: one shorter than that still has its
      * fair chance of a sample. */
+    sampler->last_kernel_ns = task_clock_kernel_ns();
     arm(sampler, 1);
     start_task_clock(sampler);
     return true;
@@ -127,6 +126,7 @@ void sampler_set_paused(bool paused)
         current->is_paused = paused;
         arm(current, paused ? 0 : random_phase(current));
         if (!paused) {
+            current->last_kernel_ns = task_clock_kernel_ns();
             start_task_clock(current);
         } else if (current->task_clock) {
             stop_task_clock(current);
@@ -153,24 +153,25 @@ static uint64_t weigh(struct sampler *sampler, uint64_t cpu_ns)
 {
     uint64_t gap_ns = cpu_ns - sampler->last_cpu_ns;
     sampler->last_cpu_ns = cpu_ns;
-    if (sampler->task_clock) {
-        uint64_t before_ns = sampler->last_kernel_ns;
-        sampler->last_kernel_ns = max(task_clock_kernel_ns(), before_ns);
-        return min(sampler->last_kernel_ns - before_ns, MAX_PERIODS_PER_SAMPLE * period_ns);
-    }
+    uint64_t before_ns = sampler->last_kernel_ns;
+    sampler->last_kernel_ns = max(task_clock_kernel_ns(), before_ns);
+    uint64_t in_kernel_ns = sampler->last_kernel_ns - before_ns;
+    if (sampler->task_clock)
+        return in_kernel_ns;
     bool skips_ticks = period_ns > tick_ns;
     if (++sampler->count == 1) {
         /* A random phase gives threads shorter than a period their fair chance too. */
         if (skips_ticks)
             arm(sampler, random_phase(sampler));
-        return tick_ns;
+        return max(tick_ns, in_kernel_ns);
     }
     if (sampler->count == 2 && skips_ticks)
         return period_ns;
-    return min(gap_ns, MAX_PERIODS_PER_SAMPLE * period_ns);
+    return min(gap_ns, MAX_PERIODS_PER_SAMPLE * period_ns + in_kernel_ns);
 }
 
-static void add_sample(struct thread *thread, uint64_t now_ns, uint64_t weight_ns)
+static void add_sample(struct thread *thread, uint64_t now_ns, uint64_t weight_ns,
+                       bool is_undivided)
 {
     enum state state = local.call_frame ? STATE_ALLOCATOR : STATE_CPU;
     dump_ref path = paths_store(&thread->paths, PRIORITY_SAMPLE_DETAIL);
@@ -178,6 +179,7 @@ static void add_sample(struct thread *thread, uint64_t now_ns, uint64_t weight_n
     struct dump_samples *site = sites_find_samples(&key);
     if (site) {
         site->ns += weight_ns;
+        site->undivided_ns += is_undivided ? weight_ns : 0;
         site->count += site->count < UINT32_MAX;
     }
     sites_note(thread, site, state, now_ns - weight_ns, weight_ns);
@@ -218,6 +220,8 @@ static void take_sample(void *argument)
              cpu_ns = tick->is_by_task_clock ? 0 : os_clock(CLOCK_THREAD_CPUTIME_ID);
     uint64_t weight_ns = tick->is_by_task_clock ? task_clock_period_ns : weigh(sampler, cpu_ns);
     thread_update_cpu(thread, now_ns, cpu_ns);
+    bool is_undivided = sampler->last_timed_ns == thread->timed_ns;
+    sampler->last_timed_ns = thread->timed_ns;
     if (local.agent_frame || !weight_ns) {
         thread->record->agent_ns += weight_ns;
         return;
@@ -231,7 +235,7 @@ static void take_sample(void *argument)
     if (sampler->calls->start_ns)
         timed_calls_add_cpu(sampler->calls, weight_ns);
     else
-        add_sample(thread, now_ns, weight_ns);
+        add_sample(thread, now_ns, weight_ns, is_undivided);
     update_now_and_then(sampler, now_ns);
     local_leave_agent();
 }

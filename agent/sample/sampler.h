@@ -18,7 +18,7 @@ struct sampler {
     void *task_clock;   /* or NULL */
     bool wants_task_clock, is_paused;
     unsigned count;
-    uint64_t last_cpu_ns, last_kernel_ns, last_update_ns;
+    uint64_t last_cpu_ns, last_kernel_ns, last_timed_ns, last_update_ns;
 };
 
 /* For the constructor only. Until then, threads get no timers. */

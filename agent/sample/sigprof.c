@@ -15,8 +15,16 @@ static bool is_in_use; /* by the program: a SIGPROF of its own has arrived */
 static struct sigaction actions[4];
 static unsigned action_index;
 
-/* A bit for each signal whose handler blocks SIGPROF only because the agent added it. */
-static uint64_t masks_extended;
+/* A bit for each signal whose handler runs on an alternate stack with SIGPROF unblocked, as far as
+ * the program knows. */
+static uint64_t exposed_handlers;
+
+/* The kinds of alternate stack that the program has set. */
+enum {
+    STACKS_ROOMY = 1 << 0,
+    STACKS_SMALL = 1 << 1,
+};
+static unsigned signal_stacks;
 
 /* Calls that are starting a program for which SIGPROF is really ignored. */
 static struct {
@@ -181,27 +189,62 @@ void sigprof_begin_thread(void)
         really_block(false);
 }
 
-/* A tick must not pile its frame on a handler that runs on the program's small alternate stack.
- * One with SA_NODEFER is left alone: it may mean to jump out, and keep its mask. */
+/* One with SA_NODEFER is left alone: it may mean to jump out, and keep its mask. */
+static bool is_exposed(const struct sigaction *action)
+{
+    return (action->sa_flags & (SA_ONSTACK | SA_NODEFER)) == SA_ONSTACK &&
+           !sigismember(&action->sa_mask, SIGPROF);
+}
+
+/* A tick must not pile its frame on a handler that runs on a small alternate stack. */
+static struct sigaction shielded(struct sigaction action)
+{
+    (LOAD(signal_stacks) == STACKS_ROOMY ? sigdelset : sigaddset)(&action.sa_mask, SIGPROF);
+    return action;
+}
+
 static int change_other_action(int number, const struct sigaction *wanted, struct sigaction *before)
 {
-    struct sigaction extended;
-    bool extends = wanted && (wanted->sa_flags & (SA_ONSTACK | SA_NODEFER)) == SA_ONSTACK &&
-                   !sigismember(&wanted->sa_mask, SIGPROF);
-    if (extends) {
-        extended = *wanted;
-        sigaddset(&extended.sa_mask, SIGPROF);
-    }
-    if (real_sigaction(number, extends ? &extended : wanted, before) != 0)
+    struct sigaction applied;
+    bool exposed = wanted && is_exposed(wanted);
+    if (exposed)
+        applied = shielded(*wanted);
+    if (real_sigaction(number, exposed ? &applied : wanted, before) != 0)
         return -1;
     uint64_t bit = os_signal_bit(number);
-    if (before && LOAD(masks_extended) & bit)
+    if (before && LOAD(exposed_handlers) & bit)
         sigdelset(&before->sa_mask, SIGPROF);
-    if (extends)
-        __atomic_fetch_or(&masks_extended, bit, __ATOMIC_RELAXED);
+    if (exposed)
+        __atomic_fetch_or(&exposed_handlers, bit, __ATOMIC_RELAXED);
     else if (wanted)
-        __atomic_fetch_and(&masks_extended, ~bit, __ATOMIC_RELAXED);
+        __atomic_fetch_and(&exposed_handlers, ~bit, __ATOMIC_RELAXED);
     return 0;
+}
+
+static void shield_again(int number)
+{
+    struct sigaction current, replaced;
+    if (real_sigaction(number, NULL, &current) != 0 || !(current.sa_flags & SA_ONSTACK))
+        return;
+    struct sigaction applied = shielded(current);
+    /* Another thread may have set a new handler meanwhile. */
+    if (real_sigaction(number, &applied, &replaced) == 0 &&
+        replaced.sa_handler != current.sa_handler)
+        real_sigaction(number, &replaced, NULL);
+}
+
+void sigprof_before_signal_stack(const stack_t *wanted)
+{
+    enum {
+        ROOMY_BYTES = 64 << 10
+    };
+    if (!wanted || !os_is_readable((uintptr_t)wanted) || wanted->ss_flags & SS_DISABLE)
+        return;
+    unsigned stacks = wanted->ss_size >= ROOMY_BYTES ? STACKS_ROOMY : STACKS_SMALL;
+    if (__atomic_fetch_or(&signal_stacks, stacks, __ATOMIC_ACQ_REL) & stacks)
+        return;
+    for (uint64_t left = LOAD(exposed_handlers); left; left &= left - 1)
+        shield_again(__builtin_ctzll(left) + 1);
 }
 
 int sigprof_change_action(int number, const struct sigaction *wanted, struct sigaction *before)

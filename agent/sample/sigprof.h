@@ -23,6 +23,9 @@ void sigprof_begin_thread(void);
 /* As sigaction. */
 int sigprof_change_action(int number, const struct sigaction *wanted, struct sigaction *before);
 
+/* Handlers on an alternate stack are sampled while all such stacks are known to have room. */
+void sigprof_before_signal_stack(const stack_t *wanted);
+
 /* As pthread_sigmask. */
 int sigprof_change_mask(int how, const sigset_t *wanted, sigset_t *before);
 

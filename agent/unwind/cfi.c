@@ -169,6 +169,13 @@ static struct source trace(const struct evaluation *evaluation, uintptr_t value,
     return (struct source){(int32_t)offset, follows_caller_sp ? BASE_CALLER_SP : origin, is_stored};
 }
 
+/* How far a value is past a word that was read from the stack; 0 if it is not. */
+static uint8_t words_past_stored(uintptr_t value)
+{
+    uintptr_t origin = origin_of(value), words = (value - value_from(origin)) / sizeof(uintptr_t);
+    return origin >= FIRST_READ && words <= UINT8_MAX ? (uint8_t)words : 0;
+}
+
 static bool is_in_frame(struct source source, struct source caller_sp)
 {
     return source.is_stored && source.base == BASE_SP && source.offset >= 0 &&
@@ -209,7 +216,8 @@ struct rule cfi_evaluate(const struct module *module, uintptr_t pc)
         return rule;
     libunwind.get_reg(&cursor, arch.sp_register, &caller_sp);
     libunwind.get_reg(&cursor, arch.fp_register, &caller_fp);
-    rule.sp = trace(&evaluation, caller_sp, 0);
+    rule.sp_words = words_past_stored(caller_sp);
+    rule.sp = trace(&evaluation, caller_sp - rule.sp_words * sizeof(uintptr_t), 0);
     rule.pc = trace(&evaluation, caller_pc, caller_sp);
     rule.fp = trace(&evaluation, caller_fp, caller_sp);
     /* Only a signal frame keeps both of these in the frame itself. */

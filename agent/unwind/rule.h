@@ -29,8 +29,9 @@ enum rule_kind {
 struct rule {
     struct source sp, pc, fp; /* the caller's */
     uint16_t module;          /* 0 for generated code */
-    uint8_t kind;
-    bool is_simple; /* exact, with a frame of fixed size that holds the return address */
+    uint8_t sp_words; /* to add to a stored `sp`, as assembly that realigns its frame needs */
+    uint8_t kind : 7;
+    bool is_simple : 1; /* exact, with a frame of fixed size that holds the return address */
 };
 
 static inline struct rule rule_guessed(unsigned module)

@@ -4,9 +4,14 @@
 #include "unwind/modules.h"
 #include "unwind/rule_cache.h"
 
+#include <string.h>
+
 enum {
     MAX_GUESSED_FRAME = 1 << 20,
-    MAX_STEPS = DUMP_MAX_FRAMES + 16, /* some are through the agent's own frames */
+    MAX_STEPS = 4096,
+    /* What is kept of a stack that is too deep to keep whole. */
+    INNER_FRAMES = 160,
+    OUTER_FRAMES = 48,
 };
 
 struct walker {
@@ -57,8 +62,10 @@ static NOINLINE bool step(struct walker *walker, const struct rule *rule)
         if (callee->fp - callee->sp > MAX_GUESSED_FRAME)
             return false;
     }
-    if (rule->kind == RULE_UNKNOWN || !fetch(walker, rule->sp, 0, &caller.sp) ||
-        !fetch(walker, rule->pc, caller.sp, &caller.pc))
+    if (rule->kind == RULE_UNKNOWN || !fetch(walker, rule->sp, 0, &caller.sp))
+        return false;
+    caller.sp += rule->sp_words * sizeof(uintptr_t);
+    if (!fetch(walker, rule->pc, caller.sp, &caller.pc))
         return false;
     if (!fetch(walker, rule->fp, caller.sp, &caller.fp))
         caller.fp = 0;
@@ -85,12 +92,19 @@ ALWAYS_INLINE bool step_fast(struct walker *walker, const struct rule *rule)
     return true;
 }
 
-static void walk_from(struct walk *walk, struct walker *walker, bool in_call)
+static void drop_middle(struct walk *walk)
 {
-    walk->count = 0;
-    walk->reached_root = walk->was_cut_short = false;
-    walk->innermost_agent_sp = UINTPTR_MAX;
-    for (unsigned steps = 0; steps < MAX_STEPS && walk->count < DUMP_MAX_FRAMES; steps++) {
+    walk->places[INNER_FRAMES] = DUMP_PLACE_UNKNOWN;
+    memmove(&walk->places[INNER_FRAMES + 1], &walk->places[walk->count - OUTER_FRAMES],
+            OUTER_FRAMES * sizeof *walk->places);
+    walk->count = INNER_FRAMES + 1 + OUTER_FRAMES;
+}
+
+static void step_to_root(struct walk *walk, struct walker *walker, bool in_call)
+{
+    for (unsigned steps = 0; steps < MAX_STEPS; steps++) {
+        if (walk->count == DUMP_MAX_FRAMES)
+            drop_middle(walk);
         uintptr_t pc = walker->registers.pc - in_call;
         struct rule rule;
         if (!rule_cache_get(pc, &rule)) {
@@ -108,6 +122,21 @@ static void walk_from(struct walk *walk, struct walker *walker, bool in_call)
             return;
         in_call = rule.kind != RULE_SIGNAL;
     }
+}
+
+static void walk_from(struct walk *walk, struct walker *walker, bool in_call)
+{
+    walk->count = 0;
+    walk->reached_root = walk->was_cut_short = false;
+    walk->innermost_agent_sp = UINTPTR_MAX;
+    step_to_root(walk, walker, in_call);
+    if (walk->count <= INNER_FRAMES || walk->places[INNER_FRAMES] != DUMP_PLACE_UNKNOWN)
+        return;
+    /* So that the path does not depend on the depth. */
+    if (walk->reached_root)
+        drop_middle(walk);
+    else
+        walk->count = INNER_FRAMES;
 }
 
 void walk_interrupted(struct walk *walk, const ucontext_t *context, struct stack_bounds bounds)

@@ -14,7 +14,7 @@
         int result = NEXT(name) arguments;                                                         \
         timed_end_with(timed, result == 0, NULL);                                                  \
         if (was_held)                                                                              \
-            locks_push(mutex, false);                                                              \
+            locks_push(mutex, HOLD_EXCLUSIVE);                                                     \
         return result;                                                                             \
     }
 
@@ -53,7 +53,19 @@ WAKE(pthread_cond_signal)
 WAKE(pthread_cond_broadcast)
 WAKE(cnd_signal)
 WAKE(cnd_broadcast)
-WAKE(sem_post)
+
+WRAPPER(int, sem_post, (void *semaphore))
+{
+    struct slot *slot;
+    if (peers_has_waiters(semaphore)) {
+        timed_note_peer(semaphore, CALLER(), false);
+    } else if (process_wraps(STATE_WAIT) && glibc_semaphore_has_waiters(semaphore) &&
+               (slot = enter_agent(CALLER_FRAME(), MUST_NOT_ADOPT))) {
+        timed_calls_note_shared_wake(&slot->thread, (uintptr_t)semaphore, CALLER());
+        local_leave_agent();
+    }
+    return NEXT(sem_post)(semaphore);
+}
 
 /* The last thread to arrive wakes the rest, and any thread may turn out to be the last. */
 WRAPPER(int, pthread_barrier_wait, (void *barrier))

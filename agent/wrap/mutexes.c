@@ -34,23 +34,23 @@ static bool is_valid_limit(clockid_t clock, const struct timespec *limit)
            (uint64_t)limit->tv_nsec < SECOND;
 }
 
-#define TRY(name, type, shared)                                                                    \
+#define TRY(name, type, hold)                                                                      \
     WRAPPER(int, name, (type * lock))                                                              \
     {                                                                                              \
         int result = NEXT(name)(lock);                                                             \
         if (was_acquired(result) && process_wraps(STATE_LOCK))                                     \
-            locks_push(lock, shared);                                                              \
+            locks_push(lock, hold);                                                                \
         return result;                                                                             \
     }
 
-TRY(pthread_mutex_trylock, pthread_mutex_t, false)
-TRY(pthread_rwlock_tryrdlock, pthread_rwlock_t, true)
-TRY(pthread_rwlock_trywrlock, pthread_rwlock_t, false)
-TRY(pthread_spin_trylock, pthread_spinlock_t, false)
-TRY(mtx_trylock, mtx_t, false)
+TRY(pthread_mutex_trylock, pthread_mutex_t, HOLD_EXCLUSIVE)
+TRY(pthread_rwlock_tryrdlock, pthread_rwlock_t, HOLD_SHARED)
+TRY(pthread_rwlock_trywrlock, pthread_rwlock_t, HOLD_EXCLUSIVE)
+TRY(pthread_spin_trylock, pthread_spinlock_t, HOLD_EXCLUSIVE)
+TRY(mtx_trylock, mtx_t, HOLD_EXCLUSIVE)
 
 /* All but the fast path is in a function of its own, so that path needs next to no stack frame. */
-#define ACQUIRE(name, try, busy, shared, may_try, parameters, arguments)                           \
+#define ACQUIRE(name, try, busy, hold, may_try, parameters, arguments)                             \
     static int wait_in_##name(WITHOUT_PARENTHESES parameters, int result, struct caller caller);   \
     static int forward_##name parameters;                                                          \
     WRAPPER(int, name, parameters)                                                                 \
@@ -62,7 +62,7 @@ TRY(mtx_trylock, mtx_t, false)
         int result = NEXT_IF_KNOWN(try)(lock);                                                     \
         if (UNLIKELY(result != 0))                                                                 \
             return wait_in_##name(WITHOUT_PARENTHESES arguments, result, CALLER());                \
-        locks_push(lock, shared);                                                                  \
+        locks_push(lock, hold);                                                                    \
         return 0;                                                                                  \
     }                                                                                              \
     static NOINLINE int forward_##name parameters                                                  \
@@ -80,16 +80,16 @@ TRY(mtx_trylock, mtx_t, false)
             timed_end_with(timed, was_acquired(result), NULL);                                     \
         }                                                                                          \
         if (was_acquired(result))                                                                  \
-            locks_push(lock, shared);                                                              \
+            locks_push(lock, hold);                                                                \
         return result;                                                                             \
     }
 
-#define ACQUIRE_UNTIL(name, type, try, busy, shared)                                               \
-    ACQUIRE(name, try, busy, shared, is_valid_limit(CLOCK_REALTIME, limit),                        \
+#define ACQUIRE_UNTIL(name, type, try, busy, hold)                                                 \
+    ACQUIRE(name, try, busy, hold, is_valid_limit(CLOCK_REALTIME, limit),                          \
             (type * lock, const struct timespec *limit), (lock, limit))
 
-#define ACQUIRE_BY_CLOCK(name, type, try, shared)                                                  \
-    ACQUIRE(name, try, EBUSY, shared, is_valid_limit(clock, limit),                                \
+#define ACQUIRE_BY_CLOCK(name, type, try, hold)                                                    \
+    ACQUIRE(name, try, EBUSY, hold, is_valid_limit(clock, limit),                                  \
             (type * lock, clockid_t clock, const struct timespec *limit), (lock, clock, limit))
 
 /* With one thread, libc's lock needs no atomic instruction but its trylock does, and hold times
@@ -100,26 +100,31 @@ static bool may_be_contended(const pthread_mutex_t *mutex)
            mutex->__data.__kind > PTHREAD_MUTEX_ADAPTIVE_NP; /* shared between processes, say */
 }
 
-ACQUIRE(pthread_mutex_lock, pthread_mutex_trylock, EBUSY, false, may_be_contended(lock),
+ACQUIRE(pthread_mutex_lock, pthread_mutex_trylock, EBUSY, HOLD_EXCLUSIVE, may_be_contended(lock),
         (pthread_mutex_t * lock), (lock))
-ACQUIRE_UNTIL(pthread_mutex_timedlock, pthread_mutex_t, pthread_mutex_trylock, EBUSY, false)
-ACQUIRE_BY_CLOCK(pthread_mutex_clocklock, pthread_mutex_t, pthread_mutex_trylock, false)
+ACQUIRE_UNTIL(pthread_mutex_timedlock, pthread_mutex_t, pthread_mutex_trylock, EBUSY,
+              HOLD_EXCLUSIVE)
+ACQUIRE_BY_CLOCK(pthread_mutex_clocklock, pthread_mutex_t, pthread_mutex_trylock, HOLD_EXCLUSIVE)
 
-ACQUIRE(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, EBUSY, true, true,
+ACQUIRE(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, EBUSY, HOLD_SHARED, true,
         (pthread_rwlock_t * lock), (lock))
-ACQUIRE_UNTIL(pthread_rwlock_timedrdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, EBUSY, true)
-ACQUIRE_BY_CLOCK(pthread_rwlock_clockrdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, true)
+ACQUIRE_UNTIL(pthread_rwlock_timedrdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, EBUSY,
+              HOLD_SHARED)
+ACQUIRE_BY_CLOCK(pthread_rwlock_clockrdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock,
+                 HOLD_SHARED)
 
-ACQUIRE(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, EBUSY, false, true,
+ACQUIRE(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, EBUSY, HOLD_EXCLUSIVE, true,
         (pthread_rwlock_t * lock), (lock))
-ACQUIRE_UNTIL(pthread_rwlock_timedwrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, EBUSY, false)
-ACQUIRE_BY_CLOCK(pthread_rwlock_clockwrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, false)
+ACQUIRE_UNTIL(pthread_rwlock_timedwrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, EBUSY,
+              HOLD_EXCLUSIVE)
+ACQUIRE_BY_CLOCK(pthread_rwlock_clockwrlock, pthread_rwlock_t, pthread_rwlock_trywrlock,
+                 HOLD_EXCLUSIVE)
 
-ACQUIRE(pthread_spin_lock, pthread_spin_trylock, EBUSY, false, true, (pthread_spinlock_t * lock),
-        (lock))
+ACQUIRE(pthread_spin_lock, pthread_spin_trylock, EBUSY, HOLD_EXCLUSIVE, true,
+        (pthread_spinlock_t * lock), (lock))
 
-ACQUIRE(mtx_lock, mtx_trylock, thrd_busy, false, true, (mtx_t * lock), (lock))
-ACQUIRE_UNTIL(mtx_timedlock, mtx_t, mtx_trylock, thrd_busy, false)
+ACQUIRE(mtx_lock, mtx_trylock, thrd_busy, HOLD_EXCLUSIVE, true, (mtx_t * lock), (lock))
+ACQUIRE_UNTIL(mtx_timedlock, mtx_t, mtx_trylock, thrd_busy, HOLD_EXCLUSIVE)
 
 #define RELEASE(name, type)                                                                        \
     static int release_slowly_in_##name(type *lock, struct caller caller);                         \

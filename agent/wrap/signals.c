@@ -81,6 +81,8 @@ WRAPPER(int, sigprocmask, (int how, const sigset_t *wanted, sigset_t *before))
 
 WRAPPER(int, sigaltstack, (const stack_t *wanted, stack_t *before))
 {
+    if (sigprof_is_virtual())
+        sigprof_before_signal_stack(wanted);
     return fail_with(-signal_stack_change(sampler_signal_stack(), wanted, before));
 }
 

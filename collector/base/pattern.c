@@ -2,6 +2,7 @@
 
 #include "base/name.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 struct pattern {
@@ -67,4 +68,12 @@ void pattern_add_name(struct pattern *pattern, const char *name)
 const char *pattern_text(const struct pattern *pattern)
 {
     return pattern->text;
+}
+
+bool patterns_match(const char *const *patterns, const char *text)
+{
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, text, FNM_EXTMATCH) == 0)
+            return true;
+    return false;
 }

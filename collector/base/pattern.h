@@ -17,3 +17,7 @@ bool pattern_matches(struct pattern *pattern, const char *name);
 void pattern_add_name(struct pattern *pattern, const char *name);
 
 const char *pattern_text(const struct pattern *pattern);
+
+/* A list of the shell's extended patterns, which ends with NULL. */
+#define PATTERNS(...) ((const char *const[]){__VA_ARGS__, NULL})
+bool patterns_match(const char *const *patterns, const char *text);

@@ -11,9 +11,10 @@ struct survey {
     const struct thread *first_user;
     bool shared_by_threads;
     double waited, waits;
-    double width;              /* of the widest pool that uses it */
-    double compute, preempted; /* under it, the second in proportion to the first */
-    double shared;
+    double width;                    /* of the widest pool that uses it */
+    double compute, preempted;       /* under it, the second in proportion to the first */
+    double shared, guessed, certain; /* seconds under it */
+    GPtrArray *pools;                /* that use it */
 };
 
 static struct survey *survey_visit(GHashTable *surveys, const struct lock *lock,
@@ -22,6 +23,9 @@ static struct survey *survey_visit(GHashTable *surveys, const struct lock *lock,
     struct survey *survey = MAP_AT(struct survey, surveys, lock);
     survey->first_user = survey->first_user ?: site->thread;
     survey->shared_by_threads |= site->thread != survey->first_user;
+    survey->pools = survey->pools ?: g_ptr_array_new();
+    if (lock->hides_holders && !g_ptr_array_find(survey->pools, pool, NULL))
+        g_ptr_array_add(survey->pools, (void *)pool);
     survey->width = fmax(survey->width, pool->width);
     return survey;
 }
@@ -35,7 +39,10 @@ static void survey_site(GHashTable *surveys, const struct site *site, const stru
     }
     for (const struct held_lock *held = site->held; held; held = held->outer) {
         struct survey *survey = survey_visit(surveys, held->lock, site, pool);
-        if (held->shared) {
+        survey->certain += held->guessed_in ? 0 : site->seconds;
+        if (held->guessed_in) {
+            survey->guessed += site->seconds;
+        } else if (held->shared) {
             survey->shared += site->seconds;
         } else if (site_activity(site) == ACTIVITY_COMPUTE && pool->seconds[ACTIVITY_COMPUTE] > 0) {
             double off_cpu = pool->seconds[ACTIVITY_RUNQUEUE] + pool->seconds[ACTIVITY_UNTRACED];
@@ -43,6 +50,21 @@ static void survey_site(GHashTable *surveys, const struct site *site, const stru
             survey->preempted += site->seconds * off_cpu / pool->seconds[ACTIVITY_COMPUTE];
         }
     }
+}
+
+static void survey_destroy(void *data)
+{
+    g_ptr_array_unref(((struct survey *)data)->pools);
+    g_free(data);
+}
+
+/* While any thread waits, another holds the lock or is being handed it; and not all can wait. */
+static double least_held(const struct survey *survey)
+{
+    double threads = 0;
+    FOR_EACH (const struct pool, pool, survey->pools)
+        threads += pool->alive;
+    return survey->waited / fmax(1, threads - 1);
 }
 
 static struct lock_use *lock_use_create(const struct lock *lock, const struct survey *survey)
@@ -59,6 +81,9 @@ static struct lock_use *lock_use_create(const struct lock *lock, const struct su
         use.compute_weight += fmin(survey->preempted, kept_out) / survey->compute;
     if (survey->shared > 0)
         use.shared_weight = fmin(1 / survey->width, survey->waited / survey->shared);
+    double unseen = least_held(survey) - survey->certain * use.compute_weight;
+    if (survey->guessed > 0 && unseen > 0)
+        use.guessed_weight = fmin(1, unseen / survey->guessed);
     return g_memdup2(&use, sizeof use);
 }
 
@@ -75,6 +100,8 @@ double lock_use_weight(const struct lock_use *use, const struct site *site,
     for (const struct held_lock *outer = held->outer; outer; outer = outer->outer)
         if (outer->lock == held->lock)
             return 0; /* a recursive lock is held once */
+    if (held->guessed_in)
+        return use->guessed_weight;
     if (held->shared)
         return use->shared_weight;
     return site_activity(site) == ACTIVITY_COMPUTE ? use->compute_weight : 1;
@@ -88,7 +115,8 @@ static void add_hold_time(struct lock_uses *uses, const struct site *site)
             continue;
         double seconds = site->seconds * lock_use_weight(use, site, held);
         use->held += seconds;
-        tally_add(&use->holders, site_task(site), seconds);
+        use->guessed += held->guessed_in ? seconds : 0;
+        tally_add(&use->holders, held->guessed_in ?: site_task(site), seconds);
     }
 }
 
@@ -96,7 +124,7 @@ void lock_uses_init(struct lock_uses *uses, const struct run *run, const struct 
 {
     uses->all = g_ptr_array_new_with_free_func(lock_use_destroy);
     uses->by_lock = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) surveys = map_create();
+    g_autoptr(GHashTable) surveys = g_hash_table_new_full(NULL, NULL, NULL, survey_destroy);
     FOR_EACH (struct site, site, run->sites) {
         const struct pool *pool = pools_find(pools, site->thread);
         if (pool)

@@ -6,13 +6,15 @@
 struct lock_use {
     const struct lock *lock;
     unsigned index;
-    double held;          /* seconds for which it kept others out */
+    double held;    /* seconds for which it kept others out */
+    double guessed; /* the part of that known only from others' waiting, which gives the least */
     double waited, waits; /* thread-seconds, and the calls that had to wait */
     struct tally holders; /* `held` by the function that ran, or "CALL in FUNCTION" */
 
     /* What a second of a site's time under the lock adds to `held`. */
     double compute_weight; /* over 1, since a holder also loses its CPU at times */
     double shared_weight;  /* under 1, since readers overlap and keep out only writers */
+    double guessed_weight;
 };
 
 struct lock_uses {

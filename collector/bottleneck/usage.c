@@ -80,13 +80,21 @@ static double share_of_run(const struct load *load, double seconds)
 struct limit load_of_pool(const struct load *load, const struct pool *pool)
 {
     double busy = share_of_run(load, seconds_busy(load->pool_seconds[pool->index]) / pool->width);
-    return (struct limit){LIMIT_THREAD, pool->name, busy, pool->alive, pool->key};
+    return (struct limit){.kind = LIMIT_THREAD,
+                          .name = pool->name,
+                          .busy = busy,
+                          .count = pool->alive,
+                          .pool = pool->key};
 }
 
 struct limit load_of_lock(const struct load *load, const struct lock_use *use)
 {
     double busy = share_of_run(load, load->lock_held[use->index]);
-    return (struct limit){.kind = LIMIT_LOCK, .name = use->lock->name, .busy = busy, .count = 1};
+    return (struct limit){.kind = LIMIT_LOCK,
+                          .name = use->lock->name,
+                          .busy = busy,
+                          .count = 1,
+                          .busy_is_least = use->lock->hides_holders};
 }
 
 struct limit load_of_cpus(const struct load *load, const struct usage *usage)

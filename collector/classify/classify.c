@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "classify/blame.h"
+#include "classify/holders.h"
 #include "classify/lock_names.h"
 #include "classify/threads.h"
 #include "classify/unnamed.h"
@@ -39,6 +40,7 @@ void classify(struct profile *a, struct profile *b)
     wrappers_mark(runs);
     FOR_EACH (struct run, run, runs) {
         lock_names_assign(run);
+        holders_guess(run);
         threads_classify(run);
         mark_parked_sites(run);
     }

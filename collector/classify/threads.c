@@ -88,7 +88,8 @@ void threads_classify(struct run *run)
         thread->working = 0;
     FOR_EACH (struct site, site, run->sites) {
         const struct site *known = g_hash_table_lookup(heaviest, site->thread);
-        if (site->stack && site->stack->caller && (!known || site->seconds > known->seconds))
+        if (site->stack && site->stack->caller && (!known || site->seconds > known->seconds) &&
+            start_function(site->stack))
             g_hash_table_insert(heaviest, (void *)site->thread, site);
         if (site->thread)
             ((struct thread *)site->thread)->working += site_working(site);

@@ -19,6 +19,10 @@ static const double most_scaling_up = 1.25;
 /* The few allocator calls that are timed miss most of its sleeps, so their estimate is doubled. */
 static const double slow_allocator_margin = 2;
 
+/* Samples err mainly in how they divide time between timed calls and the rest. Where there were no
+ * such calls, they take this much of the correction that others do. */
+static const double undivided_error = 0.02;
+
 /* CPU seconds by samples. */
 struct sampled {
     double cpu, allocator, in_calls;
@@ -127,15 +131,26 @@ static double running_in_calls(const struct site *site, double period)
     return never_blocks ? site->seconds : site->on_cpu;
 }
 
+static double doubt_of(const struct site *site)
+{
+    return site->on_cpu - (1 - undivided_error) * fmin(site->undivided, site->on_cpu);
+}
+
 /* The allocator's time off the CPU is shared as its samples are: waking and sleeping cost CPU. */
 static void scale_sampled_sites(struct closing *closing, const struct thread_reading *reading,
                                 double scale, double allocator_factor)
 {
+    double gap = 0, doubt = 0;
+    FOR_EACH (struct site, site, reading->sites) {
+        gap += state_is_timed(site->state) ? 0 : (scale - 1) * site->on_cpu;
+        doubt += state_is_timed(site->state) ? 0 : doubt_of(site);
+    }
     FOR_EACH (struct site, site, reading->sites) {
         if (state_is_timed(site->state)) {
             site->on_cpu = running_in_calls(site, fmax(closing->period, LEDGER_USUAL_PERIOD));
         } else if (!site->call) {
-            double on_cpu = site->on_cpu * scale;
+            double on_cpu = fabs(gap) < doubt ? site->on_cpu + gap * doubt_of(site) / doubt
+                                              : site->on_cpu * scale;
             scale_site(closing, site, on_cpu,
                        on_cpu * (site->state == STATE_ALLOCATOR ? allocator_factor : 1));
         }
@@ -264,7 +279,7 @@ static void close_thread(struct closing *closing, const struct thread_reading *r
     scale_sampled_sites(closing, reading, scale, can_place ? 1 + asleep / allocator : 1);
     allocations_close(closing->run, reading);
     add_pathless(closing, reading, STATE_RUNQUEUE, "[runqueue]", ledger[STATE_RUNQUEUE]);
-    add_pathless(closing, reading, STATE_OTHER, "[other]", ledger[STATE_OTHER]);
+    add_pathless(closing, reading, STATE_OTHER, MARKER_OTHER, ledger[STATE_OTHER]);
 }
 
 static bool is_short(const struct closing *closing, const struct thread_reading *reading)
@@ -342,4 +357,15 @@ void ledger_close(struct run *run, GPtrArray *readings, GPtrArray *warnings)
         warnings_add(warnings, WARNING_OVER_ACCOUNTED,
                      "The timed calls add up to %s more than their threads lived.",
                      format_duration(closing.over_accounted));
+}
+
+void ledger_move_site(struct site *site, enum state state)
+{
+    double *ledger = ((struct thread *)site->thread)->ledger;
+    /* A short thread's samples may add up to more than it ran. */
+    site->seconds = fmin(site->seconds, ledger[site->state]);
+    site->on_cpu = fmin(site->on_cpu, site->seconds);
+    ledger[site->state] -= site->seconds;
+    ledger[state] += site->seconds;
+    site->state = state;
 }

@@ -20,12 +20,17 @@ struct thread_reading {
     const char *labels;
     double runqueue; /* includes the delay of wake-ups that timed calls already hold */
     double slow_allocator;
+    double at_barriers; /* libgomp's: running tasks, spinning or asleep */
+    bool wakes_with_tick;
     double allocations, frees, allocated_bytes; /* exact */
 };
 
 struct thread_reading *thread_reading_create(struct thread *thread);
 void thread_reading_destroy(void *reading);
 double thread_reading_timed(const struct thread_reading *reading);
+
+/* Puts a site of a closed ledger in another state. */
+void ledger_move_site(struct site *site, enum state state);
 
 /* Fills in the ledgers and `sample_period`, scales sampled sites and their events to agree with
  * the ledgers, and adds sites for the time that has no call path. */

@@ -51,13 +51,17 @@ struct lock {
     const char *name; /* its variable, or else (set by classify/) "lock in FUNCTION" */
     bool has_variable;
     bool stands_for_many; /* more locks than the agent tells apart; never a single queue */
+    bool hides_holders;   /* it is taken and released where no wrapper sees */
 };
 
 /* The locks that a thread holds, reached from the one taken last. */
 struct held_lock {
     const struct held_lock *outer;
     const struct lock *lock;
-    bool shared; /* a read lock */
+    bool shared;  /* a read lock */
+    bool awaited; /* not taken yet; only while a dump is being read */
+    const char
+        *guessed_in; /* set by classify/: it only may be held, since this function takes it */
 };
 
 /* Time that one thread spent in one state, at one call path and in the same circumstances.
@@ -75,6 +79,7 @@ struct site {
     const struct held_lock *held;
 
     VALUE_FIELDS;
+    double undivided; /* of its samples' seconds, those in stretches that had no timed call */
 
     /* Calls only. The allocator has sites with time but no calls, and the reverse. */
     const char *call; /* "fdatasync" */
@@ -83,7 +88,8 @@ struct site {
     const char *file;
     bool on_channel; /* `io` on a socket, pipe or terminal: waiting for a peer, not for a disk */
     const struct lock *lock;
-    const char *object; /* the variable of the condition, semaphore or futex waited on */
+    const char *object;    /* the variable of the condition, semaphore or futex waited on */
+    uint64_t object_place; /* tells those of one process apart; or 0 */
     const struct stack *peer_stack;   /* where the lock was released, or the waker was */
     const struct thread *peer_thread; /* the waker */
 

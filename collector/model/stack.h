@@ -9,6 +9,7 @@
 /* Frames that stand for time without a call path, or for a missing part of one. */
 #define MARKER_AGENT "[shiftprof]"
 #define MARKER_JIT "[jit]"
+#define MARKER_OTHER "[other]"
 #define MARKER_PROCESS_EXIT "[process exit]"
 #define MARKER_PROCESS_START "[process start]"
 #define MARKER_TRUNCATED "[truncated]"

@@ -21,6 +21,8 @@ enum warning_level {
     X(UNKNOWN_DATA,           "unknown_data",          SERIOUS) \
     X(UNRECORDED,             "unrecorded",            SERIOUS) \
     X(UNSAMPLED,              "unsampled",             SERIOUS) \
+    X(IN_STEP,                "in_step",               SERIOUS) \
+    X(TRUNCATED,              "truncated",             SERIOUS) \
     X(SAMPLE_RATE,            "sample_rate",           MINOR) \
     X(OWN_ALLOCATOR,          "own_allocator",         SERIOUS) \
     X(NO_UNWINDER,            "no_unwinder",           SERIOUS) \
@@ -76,6 +78,7 @@ enum warning_level {
     X(ALLOCATOR,              "allocator",             SERIOUS) \
     X(STORAGE,                "storage",               SERIOUS) \
     X(HAND_OVER,              "hand_over",             SERIOUS) \
+    X(HOLDERS,                "holders",               SERIOUS) \
     X(NOT_WRAPPED,            "not_wrapped",           SERIOUS) \
     X(TOO_SHORT,              "too_short",             SERIOUS) \
     X(FOLLOWER,               "follower",              SERIOUS) \

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "base/share.h"
 
 /* The share of the predicted time from which something unknown could matter. */
 static const double MATTERS = 0.1;
@@ -44,6 +45,16 @@ static void check_brief_waits(GPtrArray *bounds, const struct usage *usage, cons
                          "%s changes hands so often that this costs more than holding it, and "
                          "that cost grows when threads come to it sooner.",
                          use->lock->name);
+}
+
+static void check_hidden_holders(GPtrArray *remarks, const struct usage *usage)
+{
+    FOR_EACH (struct lock_use, use, usage->locks.all)
+        if (use->guessed > MATTERS * usage->run->elapsed && use->guessed_weight < SHARE_MOST)
+            warnings_add(remarks, WARNING_HOLDERS,
+                         "Threads wait for %s, and the recording does not show which part of %s "
+                         "holds it. Work under it gains more than this, and other work less.",
+                         use->lock->name, tally_top(&use->holders));
 }
 
 static void check_wrappers(GPtrArray *bounds, const struct usage *usage)
@@ -104,6 +115,7 @@ void caveats_add(struct prediction *prediction, const struct usage *usage,
                      "Nothing waits for thread %s, which is busy to the end. If it only loops "
                      "until it is stopped, the gain is about %s.",
                      result->doubtful->name, format_share(-result->low));
+    check_hidden_holders(prediction->remarks, usage);
     check_semaphores(prediction->remarks, usage);
     check_recording(prediction->remarks, usage);
 }

@@ -44,14 +44,21 @@ const char *limit_name(const struct limit *limit)
     }
 }
 
+/* "held 87% of the time" */
+static const char *use_phrase(const struct limit *limit)
+{
+    return name_printf("%s %s%s of the time", limit->kind == LIMIT_LOCK ? "held" : "busy",
+                       limit->busy_is_least && limit->busy < 1 ? "at least " : "",
+                       format_share(limit->busy));
+}
+
 const char *limit_phrase(const struct limit *limit)
 {
     if (!limit_is_known(limit))
         return limit_name(limit);
     if (limit->kind == LIMIT_OUTSIDE)
         return name_printf("outside the program, in %s", limit->name);
-    return name_printf("%s, %s %s of the time", limit_name(limit),
-                       limit->kind == LIMIT_LOCK ? "held" : "busy", format_share(limit->busy));
+    return name_printf("%s, %s", limit_name(limit), use_phrase(limit));
 }
 
 /* ", mostly in store", or nothing. */
@@ -204,11 +211,8 @@ static void add_chain(struct section *section, const struct limit_analysis *anal
                     format_duration(wait->seconds), brief(wait->function), awaited(wait));
     const struct resource *end = analysis->chain_end;
     if (end)
-        section_add(section, BLOCK_NOTE, "%s %s %s %s of the time%s.",
-                    words_capitalised(limit_name(&end->limit)),
-                    end->limit.count > 1 ? "were" : "was",
-                    end->limit.kind == LIMIT_LOCK ? "held" : "busy", format_share(end->limit.busy),
-                    main_use(end));
+        section_add(section, BLOCK_NOTE, "%s %s %s%s.", words_capitalised(limit_name(&end->limit)),
+                    end->limit.count > 1 ? "were" : "was", use_phrase(&end->limit), main_use(end));
 }
 
 void resources_section(GPtrArray *document, const char *title,

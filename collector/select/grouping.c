@@ -127,7 +127,9 @@ static const char *site_group(const struct grouping *grouping, const struct site
     case GROUP_BY_LOCK:
         if (site->lock)
             return site->lock->name;
-        return site->held ? name_printf("holding %s", site->held->lock->name) : NULL;
+        return site->held && !site->held->guessed_in
+                   ? name_printf("holding %s", site->held->lock->name)
+                   : NULL;
     case GROUP_BY_OP:
         return site->op;
     case GROUP_BY_STATE:

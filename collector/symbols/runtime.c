@@ -1,8 +1,8 @@
 #include "symbols/runtime.h"
 
 #include "base/name.h"
+#include "base/pattern.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 /* All lists hold shell patterns. */
@@ -52,39 +52,29 @@ static const char *const source_files[] = {"/usr/include/*",
                                            "/usr/src/rustc-*",
                                            NULL};
 
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const struct engine engines[] = {
     {
         .advice = "Python 3.12 and later names them with -X perf.",
-        .modules = LIST("*/python*([0-9.])?([dt])", "*/libpython[23]*", "*/lib-dynload/*"),
-        .loops = LIST("_PyEval_EvalFrame*", "PyEval_EvalFrame*"),
-        .library = LIST("<frozen *", "*/lib*/python3.*/*"),
+        .modules = PATTERNS("*/python*([0-9.])?([dt])", "*/libpython[23]*", "*/lib-dynload/*"),
+        .loops = PATTERNS("_PyEval_EvalFrame*", "PyEval_EvalFrame*"),
+        .library = PATTERNS("<frozen *", "*/lib*/python3.*/*"),
     },
     {
         .advice = "Node names them with --perf-basic-prof --interpreted-frames-native-stack.",
-        .modules = LIST("*/node", "*/nodejs", "*/libnode.so*"),
-        .loops = LIST("Builtins_*", "\\[jit]"),
-        .library = LIST("node:*", "Builtin:*", "BytecodeHandler:*", "RegExp[:.]*", "\\[jit]"),
+        .modules = PATTERNS("*/node", "*/nodejs", "*/libnode.so*"),
+        .loops = PATTERNS("Builtins_*", "\\[jit]"),
+        .library = PATTERNS("node:*", "Builtin:*", "BytecodeHandler:*", "RegExp[:.]*", "\\[jit]"),
     },
     {
         .advice = "Java 17 and later names them with -XX:+UnlockDiagnosticVMOptions "
                   "-XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer.",
-        .modules = LIST("*/libjvm.so", "*/bin/java", "*/libjli.so", "*/libjava.so",
-                        "*/libjimage.so", "*/libnio.so", "*/jvm/*/lib/lib*.so"),
-        .loops = LIST("\\[jit]"),
+        .modules = PATTERNS("*/libjvm.so", "*/bin/java", "*/libjli.so", "*/libjava.so",
+                            "*/libjimage.so", "*/libnio.so", "*/jvm/*/lib/lib*.so"),
+        .loops = PATTERNS("\\[jit]"),
         /* A method has its class before a dot. The rest are the interpreter and stubs. */
-        .library = LIST("java.*", "javax.*", "jdk.*", "sun.*", "*$$Lambda.*", "+([!.])"),
+        .library = PATTERNS("java.*", "javax.*", "jdk.*", "sun.*", "*$$Lambda.*", "+([!.])"),
     },
 };
-
-static bool matches_any(const char *const *patterns, const char *text)
-{
-    for (; *patterns; patterns++)
-        if (fnmatch(*patterns, text, FNM_EXTMATCH) == 0)
-            return true;
-    return false;
-}
 
 const char *module_short_name(const char *path)
 {
@@ -102,7 +92,7 @@ bool runtime_is_agent(const char *module_path)
 
 bool runtime_has_module(const char *module_path)
 {
-    return runtime_is_agent(module_path) || matches_any(modules, module_short_name(module_path));
+    return runtime_is_agent(module_path) || patterns_match(modules, module_short_name(module_path));
 }
 
 /* "<Type as Trait>::method" is the program's if the type or the trait is. Built-in types and type
@@ -110,23 +100,23 @@ bool runtime_has_module(const char *module_path)
 static bool rust_library_has(const char *function)
 {
     if (function[0] != '<')
-        return matches_any(rust_paths, function);
+        return patterns_match(rust_paths, function);
     g_autofree char *parties = g_strndup(function, strcspn(function, ">"));
     g_auto(GStrv) words = g_strsplit_set(parties, "<&*[]();, ", -1);
     for (char **word = words; *word; word++)
-        if (strstr(*word, "::") && !matches_any(rust_paths, *word))
+        if (strstr(*word, "::") && !patterns_match(rust_paths, *word))
             return false;
     return true;
 }
 
 bool runtime_has_function(const char *function, bool is_rust)
 {
-    return is_rust ? rust_library_has(function) : matches_any(functions, function);
+    return is_rust ? rust_library_has(function) : patterns_match(functions, function);
 }
 
 bool runtime_has_source_file(const char *path)
 {
-    return matches_any(source_files, path);
+    return patterns_match(source_files, path);
 }
 
 const struct engine *runtime_engine(const char *module_path)
@@ -138,7 +128,7 @@ const struct engine *runtime_engine(const char *module_path)
     if (!module_path || g_hash_table_lookup_extended(known, module_path, NULL, &engine))
         return engine;
     for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
-        if (matches_any(engines[i].modules, module_path))
+        if (patterns_match(engines[i].modules, module_path))
             engine = (void *)&engines[i];
     g_hash_table_insert(known, (void *)module_path, engine);
     return engine;
@@ -146,12 +136,13 @@ const struct engine *runtime_engine(const char *module_path)
 
 bool engine_runs_script_in(const struct engine *engine, const char *function)
 {
-    return matches_any(engine->loops, function);
+    return patterns_match(engine->loops, function);
 }
 
 bool engine_has_library(const struct engine *engine, const char *function, const char *file)
 {
-    return matches_any(engine->library, file ?: function) && !(file && strstr(file, "-packages/"));
+    return patterns_match(engine->library, file ?: function) &&
+           !(file && strstr(file, "-packages/"));
 }
 
 bool module_is_systems(const char *path)

@@ -65,9 +65,10 @@ static void describe_descriptor(struct wait_description *wait, int pid, int fd)
     if (!path || stat(link, &status) != 0)
         return;
     wait->on_channel = descriptor_is_channel(status.st_mode);
-    wait->file = name_intern_raw(S_ISSOCK(status.st_mode)   ? FILE_SOCKET
-                                 : S_ISFIFO(status.st_mode) ? FILE_PIPE
-                                                            : path);
+    wait->file = name_intern_raw(S_ISSOCK(status.st_mode) ? FILE_SOCKET
+                                 : S_ISFIFO(status.st_mode)
+                                     ? name_printf(FILE_PIPE "%ju", (uintmax_t)status.st_ino)
+                                     : path);
 }
 
 static void describe_subject(struct wait_description *wait, enum subject subject,

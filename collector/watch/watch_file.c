@@ -206,10 +206,10 @@ static dump_ref store_held(struct watch_image *image, const struct held_locks *l
 {
     dump_ref chain = 0;
     for (unsigned i = 0; i < MIN(locks->count, MAX_HELD_LOCKS); i++) {
-        struct dump_held held = {
-            .outer = chain,
-            .lock = store_object(image, locks->locks[i] & ~(uint64_t)LOCK_IS_SHARED),
-            .shared = locks->locks[i] & LOCK_IS_SHARED};
+        struct dump_held held = {.outer = chain,
+                                 .lock =
+                                     store_object(image, locks->locks[i] & ~(uint64_t)HOLD_BITS),
+                                 .hold = locks->locks[i] & HOLD_BITS};
         chain = store(image, DUMP_HELD, &held, sizeof held);
     }
     return chain;

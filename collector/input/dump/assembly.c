@@ -3,8 +3,10 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "input/dump/built_locks.h"
 #include "input/dump/gaps.h"
 #include "input/dump/image.h"
+#include "input/dump/openmp.h"
 #include "input/dump/process_edges.h"
 #include "input/dump/provenance.h"
 #include "input/launch_notes.h"
@@ -20,6 +22,7 @@ struct assembly {
     struct run_file shared;
     struct launch_notes notes;
     struct watch_reading watch;
+    struct links links;
     uint64_t origin_ns;
     GPtrArray *readings, *warnings;
     GArray *endings;
@@ -126,6 +129,7 @@ static void add_dump(struct assembly *assembly, const struct dump_file *file,
         .origin_ns = assembly->origin_ns,
         .phase = assembly->shared.region_begin_ns ? DUMP_IN_REGION : DUMP_BEFORE_REGION,
         .watch = &assembly->watch,
+        .links = &assembly->links,
         .readings = assembly->readings,
         .with_events = assembly->with_events,
     };
@@ -241,7 +245,11 @@ static void finish(struct assembly *assembly)
 {
     struct run *run = assembly->run;
     set_build_facts(assembly);
+    links_match(&assembly->links);
     ledger_close(run, assembly->readings, assembly->warnings);
+    openmp_find_waits(run, assembly->readings);
+    built_locks_find(run);
+    gaps_warn_of_tick(run, assembly->readings, assembly->warnings);
     process_edges_add_starts(&assembly->edges, run, assembly->with_events);
     if (check_processes(assembly))
         process_edges_add_exits(&assembly->edges, run, assembly->notes.counters.cpu,
@@ -300,12 +308,14 @@ struct run *assembly_read_run(const struct listed_run *listed, struct symbolizer
                                 .endings = endings};
     assembly.with_events = with_events || has_region(&assembly);
     process_edges_init(&assembly.edges);
+    links_init(&assembly.links);
     watch_reading_init(&assembly.watch, listed, symbolizer, warnings);
     bool is_whole = add_dumps(&assembly, symbolizer, error);
     if (is_whole)
         finish(&assembly);
     watch_reading_deinit(&assembly.watch);
     process_edges_deinit(&assembly.edges);
+    links_deinit(&assembly.links);
     g_clear_pointer(&assembly.notes.survivors, g_hash_table_unref);
     return is_whole ? g_steal_pointer(&run) : NULL;
 }

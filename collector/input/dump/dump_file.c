@@ -41,6 +41,7 @@ static const size_t first_sizes[] = {
     [DUMP_SEGMENT] = 24,
     [DUMP_BLOCKED] = 48,
     [DUMP_BLOCKED_SAMPLES] = 32,
+    [DUMP_WAKES] = 24,
 };
 
 static bool is_all_zeros(const void *bytes, size_t size)

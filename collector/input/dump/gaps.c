@@ -3,7 +3,11 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "base/tally.h"
+#include "model/ledger.h"
 #include "model/warning.h"
+
+#include <math.h>
 
 static const char usual_causes[] =
     "it may be static or setuid, or have been started without LD_PRELOAD";
@@ -63,8 +67,47 @@ bool gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings)
     return is_any_lost || is_missing;
 }
 
+/* How much CPU time must be in doubt to be worth a warning: seconds, and a share of it all. */
+static const double LEAST_DOUBT = 0.05, LEAST_DOUBT_SHARE = 0.25;
+
+void gaps_warn_of_tick(const struct run *run, const GPtrArray *readings, GPtrArray *warnings)
+{
+    double in_step = 0;
+    FOR_EACH (struct thread_reading, reading, readings)
+        in_step += reading->wakes_with_tick ? reading->thread->ledger[STATE_CPU] : 0;
+    if (in_step > fmax(LEAST_DOUBT, LEAST_DOUBT_SHARE * run->counters.cpu) &&
+        run->sample_period > LEDGER_USUAL_PERIOD / 5)
+        warnings_add(warnings, WARNING_IN_STEP,
+                     "Threads wake in step with the kernel's tick, so samples keep falling in the "
+                     "same parts of their work, and its functions' shares may be far out. Record "
+                     "with SHIFTPROF_HZ=1999.");
+}
+
+/* Generated code has a warning of its own. */
+static void warn_of_truncation(const struct run *run, GPtrArray *warnings)
+{
+    const char *marker = name_intern(MARKER_TRUNCATED);
+    struct tally outermost = {0};
+    FOR_EACH (struct site, site, run->sites) {
+        const struct stack *stack = site->stack;
+        while (site->state == STATE_CPU && stack->depth > 2)
+            stack = stack->caller;
+        if (stack->depth == 2 && stack->caller->frame->function == marker && stack->frame->module)
+            tally_add(&outermost, stack->frame->function, site->on_cpu);
+    }
+    if (outermost.total > fmax(LEAST_DOUBT, LEAST_DOUBT_SHARE * run->counters.cpu))
+        warnings_add(warnings, WARNING_TRUNCATED,
+                     "%s of the CPU time lacks its outer callers, most of it those of %s: the code "
+                     "has no unwind data, or the stack is thousands of calls deep. Totals with "
+                     "callees are too low.",
+                     format_share(fmin(1, outermost.total / run->counters.cpu)),
+                     tally_top(&outermost));
+    tally_deinit(&outermost);
+}
+
 void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings)
 {
+    warn_of_truncation(run, warnings);
     const double least_seconds = 0.05, least_share = 0.1;
     const char *marker = name_intern(MARKER_UNSAMPLED);
     double unsampled = 0, cpu = 0;

@@ -20,3 +20,6 @@ bool gaps_warn_of_unrecorded(const GArray *endings, GPtrArray *warnings);
 
 /* CPU time without samples, and events that the ring has lost. */
 void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings);
+
+/* `readings` are the run's `struct thread_reading`s, with their ledgers closed. */
+void gaps_warn_of_tick(const struct run *run, const GPtrArray *readings, GPtrArray *warnings);

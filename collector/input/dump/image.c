@@ -93,9 +93,13 @@ void image_add_to_run(struct image *image, struct symbolizer *symbolizer, uint64
                       GPtrArray *warnings)
 {
     g_autoptr(GHashTable) by_ref = g_hash_table_new(NULL, NULL),
-                          locks = g_hash_table_new(NULL, NULL);
+                          locks = g_hash_table_new(NULL, NULL),
+                          shared_ids = g_hash_table_new(NULL, NULL),
+                          file_names = g_hash_table_new(NULL, NULL);
     image->by_ref = by_ref;
     image->locks = locks;
+    image->shared_ids = shared_ids;
+    image->file_names = file_names;
     dump_stacks_init(&image->stacks, image->file, symbolizer);
     image->end_ns = find_end(image->file, known_end_ns);
     image->labels = provenance_labels(image->file);
@@ -103,6 +107,7 @@ void image_add_to_run(struct image *image, struct symbolizer *symbolizer, uint64
     image->process = add_process(image);
 
     image_add_threads(image);
+    image_add_links(image);
     image_add_sites(image);
     image_add_blocked(image);
     image_add_ops(image);
@@ -110,5 +115,5 @@ void image_add_to_run(struct image *image, struct symbolizer *symbolizer, uint64
     add_events(image, warnings);
     image_warn(image, warnings);
     dump_stacks_deinit(&image->stacks);
-    image->by_ref = image->locks = NULL;
+    image->by_ref = image->locks = image->shared_ids = image->file_names = NULL;
 }

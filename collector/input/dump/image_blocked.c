@@ -30,9 +30,8 @@ static const struct held_lock *read_held(struct image *image, dump_ref ref)
     while (count-- > 0) {
         const struct dump_object *lock = object_at(image, chain[count]->lock);
         if (lock)
-            held = image_hold(image,
-                              &(struct held_lock){held, image_lock(image, place_of(image, lock)),
-                                                  chain[count]->shared});
+            held = image_hold(image, held, image_lock(image, place_of(image, lock)),
+                              chain[count]->hold);
     }
     return held;
 }
@@ -57,13 +56,13 @@ static void read_circumstances(struct image *image, struct site *site,
     if (site->state == STATE_ALLOCATOR)
         return;
     site->call = call;
-    site->file = image_file_name(image, dump_file_text(file, record->file));
+    image_set_file(image, site, dump_file_text(file, record->file));
     site->on_channel = record->on_channel;
     const struct dump_object *object = object_at(image, record->object);
-    if (object && site->state == STATE_LOCK)
-        site->lock = image_lock(image, place_of(image, object));
-    else if (object)
-        site->object = dump_stacks_variable(&image->stacks, place_of(image, object));
+    if (object)
+        image_set_object(image, site, place_of(image, object));
+    if (site->lock)
+        ((struct lock *)site->lock)->hides_holders = true;
 }
 
 /* A state whose wrappers were turned off stays out of the ledger, as was asked. */
@@ -73,19 +72,18 @@ static struct site *add_site(struct image *image, const struct dump_blocked *rec
     if (!reading || record->state >= STATE_COUNT ||
         !(image->file->header.wrapped_states & STATES_WRAPPED & 1U << record->state))
         return NULL;
-    struct site site = {.state = record->state,
-                        .thread = reading->thread,
-                        .labels = image->labels,
-                        .is_sampled = true};
+    struct site *site = run_add_site(image->run, &(struct site){.state = record->state,
+                                                                .thread = reading->thread,
+                                                                .labels = image->labels,
+                                                                .is_sampled = true});
     if (record->call) {
-        read_circumstances(image, &site, record);
+        read_circumstances(image, site, record);
     } else {
-        site.state = STATE_IO;
-        site.stack = stack_push_name(NULL, MARKER_AGENT, true);
+        site->state = STATE_IO;
+        site->stack = stack_push_name(NULL, MARKER_AGENT, true);
     }
-    struct site *added = run_add_site(image->run, &site);
-    g_ptr_array_add(reading->blocked, added);
-    return added;
+    g_ptr_array_add(reading->blocked, site);
+    return site;
 }
 
 void image_add_blocked(struct image *image)

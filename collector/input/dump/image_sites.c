@@ -9,12 +9,13 @@ enum {
     MOST_HELD = 16
 };
 
-const char *image_file_name(const struct image *image, const char *path)
+/* From the working directory, so that runs made in different places compare. */
+static const char *file_name(const struct image *image, const char *path)
 {
     const char *directory = image->directory;
     static const char deleted[] = " (deleted)";
-    if (!path)
-        return NULL;
+    if (g_str_has_prefix(path, FILE_PIPE))
+        return name_intern(FILE_PIPE);
     if (path == directory || strcmp(path, ".") == 0)
         return name_intern("[working directory]");
     size_t length = directory ? strlen(directory) : 0;
@@ -26,16 +27,50 @@ const char *image_file_name(const struct image *image, const char *path)
                                         (g_str_has_suffix(path, deleted) ? strlen(deleted) : 0));
 }
 
+void image_set_file(struct image *image, struct site *site, const char *path)
+{
+    if (!path)
+        return;
+    site->file = g_hash_table_lookup(image->file_names, path);
+    if (!site->file)
+        g_hash_table_insert(image->file_names, (void *)path,
+                            (void *)(site->file = file_name(image, path)));
+    uint64_t inode = g_str_has_prefix(path, FILE_PIPE)
+                         ? g_ascii_strtoull(path + strlen(FILE_PIPE), NULL, 10)
+                         : 0;
+    if (inode)
+        links_add_pipe_call(image->links, inode, site);
+}
+
 struct lock *image_lock(struct image *image, uint64_t place)
 {
-    struct lock *lock = g_hash_table_lookup(image->locks, GSIZE_TO_POINTER(place));
+    void *shared_id = g_hash_table_lookup(image->shared_ids, GSIZE_TO_POINTER(place));
+    GHashTable *locks = shared_id ? image->links->locks : image->locks;
+    void *key = shared_id ?: GSIZE_TO_POINTER(place);
+    struct lock *lock = g_hash_table_lookup(locks, key);
     if (!lock) {
         const char *variable = dump_stacks_variable(&image->stacks, place);
-        lock = run_add_lock(
-            image->run, &(struct lock){variable, variable != NULL, place == DUMP_PLACE_UNKNOWN});
-        g_hash_table_insert(image->locks, GSIZE_TO_POINTER(place), lock);
+        lock = run_add_lock(image->run,
+                            &(struct lock){.name = variable,
+                                           .has_variable = variable,
+                                           .stands_for_many = place == DUMP_PLACE_UNKNOWN});
+        g_hash_table_insert(locks, key, lock);
     }
     return lock;
+}
+
+void image_set_object(struct image *image, struct site *site, uint64_t place)
+{
+    if (site->state == STATE_LOCK) {
+        site->lock = image_lock(image, place);
+        return;
+    }
+    site->object = dump_stacks_variable(&image->stacks, place);
+    site->object_place = place;
+    void *shared_id = g_hash_table_lookup(image->shared_ids, GSIZE_TO_POINTER(place));
+    if (shared_id)
+        links_add_wait(image->links, links_channel(CHANNEL_SEMAPHORE, GPOINTER_TO_UINT(shared_id)),
+                       site);
 }
 
 static struct lock *find_lock(struct image *image, dump_ref ref)
@@ -45,22 +80,24 @@ static struct lock *find_lock(struct image *image, dump_ref ref)
     return record ? image_lock(image, record->place) : NULL;
 }
 
-struct held_lock *image_hold(struct image *image, const struct held_lock *held)
+struct held_lock *image_hold(struct image *image, const struct held_lock *outer,
+                             const struct lock *lock, unsigned hold)
 {
+    struct held_lock held = {outer, lock, .shared = hold == HOLD_SHARED,
+                             .awaited = hold == HOLD_AWAITED};
     unsigned depth = 0;
-    for (const struct held_lock *outer = held->outer; outer; outer = outer->outer)
+    for (; outer; outer = outer->outer)
         depth++;
-    return held->lock && depth < MOST_HELD ? run_add_held_lock(image->run, held) : NULL;
+    return lock && depth < MOST_HELD ? run_add_held_lock(image->run, &held) : NULL;
 }
 
 /* Outer locks precede inner ones in the file. */
 static void add_held_locks(struct image *image)
 {
-    FOR_EACH_RECORD (struct dump_held, record, image->file, DUMP_HELD) {
-        struct held_lock held = {image_find(image, record->outer, DUMP_HELD),
-                                 find_lock(image, record->lock), record->shared};
-        image_remember(image, record, image_hold(image, &held));
-    }
+    FOR_EACH_RECORD (struct dump_held, record, image->file, DUMP_HELD)
+        image_remember(image, record,
+                       image_hold(image, image_find(image, record->outer, DUMP_HELD),
+                                  find_lock(image, record->lock), record->hold));
 }
 
 static struct site *add_site(struct image *image, struct thread_reading *reading, enum state state,
@@ -105,6 +142,7 @@ static void add_samples(struct image *image, const struct dump_samples *record)
                                        dump_stacks_of_sample(&image->stacks, record->key.stack));
     if (site) {
         site->seconds = site->on_cpu = image_seconds(record->ns);
+        site->undivided = image_seconds(record->undivided_ns);
         site->samples = record->count;
     }
 }
@@ -114,36 +152,25 @@ static void add_object_and_peer(struct image *image, struct site *site,
 {
     const struct dump_object *object =
         DUMP_RECORD(image->file, key->object, DUMP_OBJECT, struct dump_object);
-    if (site->state == STATE_LOCK)
-        site->lock = find_lock(image, key->object);
-    else if (object)
-        site->object = dump_stacks_variable(&image->stacks, object->place);
+    if (object)
+        image_set_object(image, site, object->place);
     if (key->peer_stack)
         site->peer_stack = dump_stacks_of_call(&image->stacks, key->peer_stack);
     const struct thread_reading *peer = image_find(image, key->peer_thread, DUMP_THREAD);
     site->peer_thread = peer ? peer->thread : NULL;
 }
 
-/* The names of a dump's few calls and files, worked out once each. */
-struct plain_names {
-    GHashTable *calls, *files;
-};
-
+/* `names` has the plain names of a dump's few calls, worked out once each. */
 static struct site *add_calls(struct image *image, const struct dump_calls *record,
-                              struct plain_names *names)
+                              GHashTable *names)
 {
     const struct dump_calls_key *key = &record->key;
     if (!is_known_state(image, key->site.state) || key->site.state == STATE_CPU)
         return NULL;
-    const char *call = g_hash_table_lookup(names->calls, GUINT_TO_POINTER(key->call));
-    const char *file = g_hash_table_lookup(names->files, GUINT_TO_POINTER(key->file));
+    const char *call = g_hash_table_lookup(names, GUINT_TO_POINTER(key->call));
     if (!call) {
         call = call_plain_name(dump_file_text(image->file, key->call));
-        g_hash_table_insert(names->calls, GUINT_TO_POINTER(key->call), (void *)call);
-    }
-    if (!file && key->file) {
-        file = image_file_name(image, dump_file_text(image->file, key->file));
-        g_hash_table_insert(names->files, GUINT_TO_POINTER(key->file), (void *)file);
+        g_hash_table_insert(names, GUINT_TO_POINTER(key->call), (void *)call);
     }
 
     const struct stack *caller = dump_stacks_of_call(&image->stacks, key->site.stack);
@@ -152,7 +179,7 @@ static struct site *add_calls(struct image *image, const struct dump_calls *reco
     if (!site)
         return NULL;
     site->call = call;
-    site->file = file;
+    image_set_file(image, site, dump_file_text(image->file, key->file));
     site->calls = (double)record->count;
     site->calls_estimated = record->walked < record->count;
     if (site->state != STATE_ALLOCATOR) {
@@ -176,7 +203,7 @@ static struct site *add_pathless_site(struct image *image, struct thread_reading
 }
 
 static void add_open_wait(struct image *image, const struct dump_thread *record,
-                          struct thread_reading *reading, struct plain_names *names)
+                          struct thread_reading *reading, GHashTable *names)
 {
     if (!record->waiting_since_ns || record->ended ||
         !is_known_state(image, record->waiting_state) || !state_is_timed(record->waiting_state))
@@ -203,7 +230,7 @@ static void add_open_wait(struct image *image, const struct dump_thread *record,
 }
 
 static void add_threads_own_sites(struct image *image, const struct dump_thread *record,
-                                  struct plain_names *names)
+                                  GHashTable *names)
 {
     struct thread_reading *reading =
         image_find(image, dump_file_ref_of(image->file, record), DUMP_THREAD);
@@ -217,15 +244,13 @@ static void add_threads_own_sites(struct image *image, const struct dump_thread 
 
 void image_add_sites(struct image *image)
 {
-    g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL),
-                          files = g_hash_table_new(NULL, NULL);
-    struct plain_names names = {calls, files};
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     add_held_locks(image);
     FOR_EACH_RECORD (struct dump_samples, record, image->file, DUMP_SAMPLES)
         add_samples(image, record);
     FOR_EACH_RECORD (struct dump_calls, record, image->file, DUMP_CALLS)
         if (record->count)
-            add_calls(image, record, &names);
+            add_calls(image, record, names);
     FOR_EACH_RECORD (struct dump_thread, record, image->file, DUMP_THREAD)
-        add_threads_own_sites(image, record, &names);
+        add_threads_own_sites(image, record, names);
 }

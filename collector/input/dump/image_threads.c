@@ -12,6 +12,23 @@ static struct thread_reading *add_reading(struct image *image, const struct thre
     return reading;
 }
 
+/* Whether nearly all wake-ups fall in half of the phases or fewer, which chance hardly does. */
+static bool wakes_with_tick(const struct dump_thread *record)
+{
+    const double least_wake_ups = 48, nearly_all = 0.97;
+    double total = 0, in_busiest = 0;
+    for (unsigned phase = 0; phase < DUMP_TICK_PHASES; phase++) {
+        unsigned busier = 0;
+        for (unsigned other = 0; other < DUMP_TICK_PHASES; other++)
+            busier += record->wake_ups[other] + (other < phase) > record->wake_ups[phase];
+        total += record->wake_ups[phase];
+        in_busiest += busier < DUMP_TICK_PHASES / 2 ? record->wake_ups[phase] : 0;
+    }
+    /* Long bursts get samples all through, however they start. */
+    return total >= least_wake_ups && in_busiest >= nearly_all * total &&
+           image_seconds(record->cpu_ns) / total < 4 * LEDGER_USUAL_PERIOD;
+}
+
 static struct thread *add_thread(struct image *image, const struct dump_thread *record)
 {
     uint64_t end_ns = record->ended ? record->seen_ns : image->end_ns;
@@ -30,6 +47,9 @@ static struct thread *add_thread(struct image *image, const struct dump_thread *
     struct thread_reading *reading = add_reading(image, &thread);
     reading->runqueue = image_seconds(record->runqueue_ns);
     reading->slow_allocator = image_seconds(record->slow_allocator_ns);
+    uint64_t since_ns = MIN(record->at_barrier_since_ns ?: end_ns, end_ns);
+    reading->at_barriers = image_seconds(record->barrier_ns + (end_ns - since_ns));
+    reading->wakes_with_tick = wakes_with_tick(record);
     reading->allocations = (double)record->allocations;
     reading->frees = (double)record->frees;
     reading->allocated_bytes = (double)record->allocated_bytes;
