@@ -16,8 +16,8 @@ struct local {
     int64_t weight_to_sample;  /* see record/allocation_sampler.h */
     bool has_ended;            /* or cannot be recorded */
     bool has_vforked, exits_after_fork;
-    bool blocks_sigprof;   /* as far as the program knows, but not for real */
-    uint8_t waits_to_skip; /* see wrap/openmp.c */
+    bool blocks_sigprof;                /* as far as the program knows, but not for real */
+    uint8_t brief_waits, waits_to_skip; /* see wrap/openmp.c */
     struct held_locks held;
 };
 

@@ -18,8 +18,10 @@
 
 enum {
     TAKEN_BITS = 8,
-    /* Timing waits this brief would slow the program, so the next ones are left to samples. */
-    BRIEF_WAIT_NS = 5000,
+    /* Timing brief waits would slow the program, so after a row of them some are left to samples.
+     */
+    BRIEF_WAIT_NS = 3000,
+    BRIEF_WAITS_IN_A_ROW = 8,
     WAITS_SKIPPED = 255,
 };
 
@@ -56,7 +58,9 @@ ALWAYS_INLINE void note_acquired(void *lock)
 ALWAYS_INLINE void end_acquire(uint64_t timed, void *lock)
 {
     if (timed) {
-        local.waits_to_skip = clock_now() < timed + BRIEF_WAIT_NS ? WAITS_SKIPPED : 0;
+        bool was_brief = clock_now() < timed + BRIEF_WAIT_NS;
+        local.brief_waits = was_brief ? min(local.brief_waits + 1, BRIEF_WAITS_IN_A_ROW) : 0;
+        local.waits_to_skip = local.brief_waits == BRIEF_WAITS_IN_A_ROW ? WAITS_SKIPPED : 0;
         timed_end_with(timed, true, NULL);
     } else if (local.held.count) {
         local.held.count--;

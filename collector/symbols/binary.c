@@ -177,15 +177,20 @@ static struct function_name name_function(struct binary *binary, const struct fu
     return *known;
 }
 
+static void add_stub(struct plt_stub stub, GArray *items)
+{
+    const char *name = stub.symbol ? name_printf("%s" PLT_SUFFIX, demangle(stub.symbol).name)
+                                   : name_intern("[plt]");
+    struct answer_item item = {.name = name, .runtime = true};
+    g_array_append_val(items, item);
+}
+
 static bool find_stub(struct binary *binary, uint64_t address, GArray *items)
 {
     struct plt_stub stub;
     if (!binary->plt || !plt_find(binary->plt, address, &stub))
         return false;
-    const char *name =
-        stub.symbol ? name_printf("%s@plt", demangle(stub.symbol).name) : name_intern("[plt]");
-    struct answer_item item = {.name = name, .runtime = true};
-    g_array_append_val(items, item);
+    add_stub(stub, items);
     return true;
 }
 
@@ -219,11 +224,15 @@ static void find_code(struct binary *binary, uint64_t address, GArray *items)
 static void find_callee(struct binary *binary, uint64_t address, GArray *items)
 {
     uint64_t target = binary->module ? instructions_call_target(binary->module, address) : 0;
-    struct plt_stub stub;
+    uint64_t slot = binary->module ? instructions_call_slot(binary->module, address) : 0;
+    struct plt_stub stub =
+        slot && !target ? plt_describe_slot(binary->plt, slot) : (struct plt_stub){0};
     /* A library calls its own public functions through the PLT. Those of the runtime are often
      * replaced, not least by the agent. */
     if (target && plt_find(binary->plt, target, &stub))
         target = binary->runtime ? 0 : stub.definition;
+    if (stub.symbol && !stub.definition)
+        add_stub(stub, items);
     struct function function;
     if (!target || !find_function(binary, target, &function) || function.start != target)
         return;

@@ -116,6 +116,14 @@ uint64_t instructions_call_target(const struct elf_file *file, uint64_t address)
     return file->machine == EM_AARCH64 ? arm_call_target(file, address) : 0;
 }
 
+uint64_t instructions_call_slot(const struct elf_file *file, uint64_t address)
+{
+    uint64_t at = address - WORD - 1;
+    return file->machine == EM_X86_64 && x86_skip(file, &at, "\xff\x15")
+               ? x86_follow_displacement(file, at)
+               : 0;
+}
+
 uint64_t instructions_stub_slot(const struct elf_file *file, const GElf_Shdr *section,
                                 uint64_t address)
 {

@@ -8,6 +8,9 @@
  * backwards for certain, so believe only a target that is the start of a function. */
 uint64_t instructions_call_target(const struct elf_file *file, uint64_t address);
 
+/* The GOT slot that such a call goes through, if it was built without a stub. x86-64 only. */
+uint64_t instructions_call_slot(const struct elf_file *file, uint64_t address);
+
 /* The GOT slot that the stub around `address`, in that PLT section, jumps through. */
 uint64_t instructions_stub_slot(const struct elf_file *file, const GElf_Shdr *section,
                                 uint64_t address);

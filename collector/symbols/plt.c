@@ -38,7 +38,7 @@ static void read_relocations(struct plt *plt, const char *section_name)
                                 GSIZE_TO_POINTER(GELF_R_SYM(relocation.r_info)));
 }
 
-static struct plt_stub describe_slot(struct plt *plt, uint64_t slot)
+struct plt_stub plt_describe_slot(struct plt *plt, uint64_t slot)
 {
     if (!plt->symbol_of_slot) {
         plt->symbol_of_slot = g_hash_table_new(NULL, NULL);
@@ -61,7 +61,7 @@ bool plt_find(struct plt *plt, uint64_t address, struct plt_stub *stub)
     for (size_t i = 0; i < G_N_ELEMENTS(plt->sections); i++) {
         const GElf_Shdr *section = &plt->sections[i];
         if (address - section->sh_addr < section->sh_size) {
-            *stub = describe_slot(plt, instructions_stub_slot(plt->file, section, address));
+            *stub = plt_describe_slot(plt, instructions_stub_slot(plt->file, section, address));
             return true;
         }
     }

@@ -6,6 +6,7 @@
 #include "symbols/binary.h"
 #include "symbols/fetch.h"
 #include "symbols/perf_map.h"
+#include "symbols/plt.h"
 #include "symbols/runtime.h"
 #include "symbols/seal_file.h"
 
@@ -246,19 +247,33 @@ const struct stack *module_push_frames(struct module *module, const struct stack
 static bool is_part_of(const char *code, const char *function)
 {
     return code == function || (code && g_str_has_prefix(code, function) &&
-                                strcmp(code + strlen(function), "@plt") == 0);
+                                strcmp(code + strlen(function), PLT_SUFFIX) == 0);
 }
 
 const struct stack *module_push_tail_caller(struct module *module, const struct stack *caller,
                                             uint64_t address, uint64_t callee_address)
 {
     const struct answer *called = module->is_agent ? NULL : ask(module, QUESTION_CALLEE, address);
-    if (!called)
+    if (!called || g_str_has_suffix(called->items[0].name, PLT_SUFFIX))
         return caller;
     const char *next = callee_address ? ask_name(module, QUESTION_CODE, callee_address) : NULL;
     if (is_part_of(next, called->items[0].name))
         return caller;
     return push_item(caller, place_in(module, 0), &called->items[0]);
+}
+
+const struct stack *module_push_import(struct module *module, const struct stack *caller,
+                                       uint64_t address, struct module *library,
+                                       uint64_t callee_address)
+{
+    if (module->is_agent || library->is_agent || !library->runtime ||
+        function_kind(ask_name(library, QUESTION_CODE, callee_address) ?: "") != FRAME_UNNAMED)
+        return caller;
+    const char *stub = ask_name(module, QUESTION_CALLEE, address);
+    if (!stub || !g_str_has_suffix(stub, PLT_SUFFIX))
+        return caller;
+    struct answer_item item = {.name = name_intern_length(stub, strlen(stub) - strlen(PLT_SUFFIX))};
+    return push_item(caller, place_in(library, 0), &item);
 }
 
 const char *module_variable(struct module *module, uint64_t address)

@@ -34,6 +34,12 @@ const struct stack *module_push_frames(struct module *module, const struct stack
 const struct stack *module_push_tail_caller(struct module *module, const struct stack *caller,
                                             uint64_t address, uint64_t callee_address);
 
+/* The same for a call into another module, where a runtime's public function has jumped to code
+ * that is stripped. */
+const struct stack *module_push_import(struct module *module, const struct stack *caller,
+                                       uint64_t address, struct module *library,
+                                       uint64_t callee_address);
+
 /* The variable at `address` ("store_mutex", "table+0x40"), or NULL. */
 const char *module_variable(struct module *module, uint64_t address);
 

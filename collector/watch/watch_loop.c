@@ -8,9 +8,11 @@
 #include "watch/target.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/inotify.h>
 #include <sys/socket.h>
 #include <time.h>
@@ -19,6 +21,9 @@
 /* The CPU seconds that a tick may take on average. Where they take more, they come less often. At
  * 250 Hz this is 0.7% of one CPU. A short run may spend the savings, and so gets the full rate. */
 static const double tick_budget = 28e-6, most_savings = 0.01;
+
+/* Time on a CPU that nothing else wants slows the program far less, and counts for this much. */
+static const double idle_cpu_price = 0.15;
 
 static const double housekeeping_interval = 1;
 
@@ -32,6 +37,8 @@ struct watch {
     GHashTable *targets; /* by pid */
     const char *problem;
     double savings, cpu_spent;
+    int load_file; /* /proc/loadavg */
+    double cpus;   /* that the newest process may use */
 };
 
 static const char *refusal(const struct target *target)
@@ -89,6 +96,7 @@ static void open_new_targets(struct watch *watch, struct tick tick)
             g_hash_table_iter_remove(&iterator);
         if (!target)
             continue;
+        watch->cpus = target->dump->milli_cpus / 1000.0;
         void *pid = GUINT_TO_POINTER(target->process.image.pid);
         struct target *replaced = g_hash_table_lookup(watch->targets, pid);
         if (replaced)
@@ -111,6 +119,16 @@ static void sample_targets(struct watch *watch, struct tick tick, bool keeps_hou
     }
 }
 
+/* The kernel counts the threads that are running or ready, the watcher among them. */
+static bool has_cpu_to_itself(const struct watch *watch)
+{
+    char text[128] = "";
+    if (pread(watch->load_file, text, sizeof text - 1, 0) <= 0 || !strchr(text, '/'))
+        return false;
+    *strchr(text, '/') = '\0';
+    return g_ascii_strtod(strrchr(text, ' ') ?: text, NULL) <= watch->cpus;
+}
+
 /* The seconds to the next tick. They are random, so as not to keep step with the program. */
 static double next_interval(struct watch *watch, double last_interval)
 {
@@ -118,8 +136,10 @@ static double next_interval(struct watch *watch, double last_interval)
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
     double spent = (double)cpu.tv_sec + (double)cpu.tv_nsec / 1e9;
     double share = tick_budget * watch->request->hz;
-    watch->savings =
-        fmin(watch->savings + share * last_interval - (spent - watch->cpu_spent), most_savings);
+    double price =
+        watch->savings < most_savings / 2 && has_cpu_to_itself(watch) ? idle_cpu_price : 1;
+    watch->savings = fmin(
+        watch->savings + share * last_interval - price * (spent - watch->cpu_spent), most_savings);
     watch->cpu_spent = spent;
     /* A debt is paid off over many ticks, so that one dear sample does not blind the next. */
     const double ticks_to_repay = 32;
@@ -165,7 +185,9 @@ const char *watch_loop_run(const struct watch_request *request)
     g_autoptr(GHashTable) early = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) targets = g_hash_table_new(NULL, NULL);
     g_autofree char *prefix = g_strdup_printf("%016" PRIx64, request->run_id);
+    AUTO_CLOSE int load_file = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
     struct watch watch = {.request = request,
+                          .load_file = load_file,
                           .notifications = inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
                           .prefix = prefix,
                           .listed = listed,

@@ -159,7 +159,29 @@ other_allocator() {
 
 @test "a stack that is too deep says so" {
     unharmed code deep_recursion
-    report 'every(under("cpu"; "work")[]; .stack[0] == "[truncated]")'
+    report 'every(under("cpu"; "work")[]; .stack[0] == "[truncated]") and warns("truncated")'
+}
+
+@test "a deep stack keeps both of its ends" {
+    unharmed code deep_recursion 1000
+    report 'every(under("cpu"; "work")[]; .stack | .[0] == "_start" and index("deep_recursion") < index("[truncated]"))'
+}
+
+@test "assembly that keeps its caller's stack pointer in its frame is unwound" {
+    [ "$(uname -m)" = x86_64 ] || skip 'the assembly is for x86-64'
+    unharmed code through_a_stored_stack_pointer
+    report 'every(under("cpu"; "work")[]; .stack[0] == "_start")'
+}
+
+@test "a handler on a large alternate stack is sampled, whichever is set first" {
+    for first in stack handler; do
+        unharmed accounts on_a_large_signal_stack $first
+    done
+}
+
+@test "one long system call is under its caller" {
+    scenario accounts long_system_calls
+    report 'under("cpu"; "populate") | total(.seconds) > 0.8 * $own[0].cpu'
 }
 
 @test "an address reused after dlclose is named for the library of the time" {

@@ -37,7 +37,9 @@ includes() {
 # The linker keeps only what can be reached from the roots, and lists what that leaves undefined.
 calls_reachable_from() {
     cp -r "$BUILD/agent" objects
-    objcopy --remove-section=.init_array objects/lifecycle/recording.o
+    for object in lifecycle/recording wrap/openmp; do
+        objcopy --remove-section='.init_array*' objects/$object.o
+    done
     # shellcheck disable=SC2046 # a list of paths; objects of files that are gone may be left over
     ld -r --gc-sections "${@/#/--require-defined=}" -o reached.o $(cd "$ROOT/agent" &&
         printf '%s\n' */*.c | awk -v arch="arch/$(uname -m).c" '!/^arch/ || $0 == arch' | sed 's,\(.*\)c$,objects/\1o,')

@@ -162,6 +162,45 @@ TEST(a_window_clips_events_and_shares_out_the_rest)
     assert_near(events[1].site->samples, 500, 1e-6);
 }
 
+TEST(the_error_of_samples_among_calls_stays_with_them)
+{
+    struct thread_reading *reading = add_thread(5, 2);
+    add_site(reading, STATE_WAIT, 4.3, 1);
+    struct site *among_calls = add_samples(reading, STATE_CPU, 0.8);
+    struct site *alone = add_samples(reading, STATE_CPU, 0.2);
+    alone->undivided = 0.2;
+    ledger_close(run, readings, warnings);
+    assert_near(alone->seconds, 0.2, 0.005);
+    assert_near(among_calls->seconds + alone->seconds, 0.7, 1e-9);
+}
+
+static struct site *add_blocked(struct thread_reading *reading, enum state state, double seconds)
+{
+    struct site *site = add_site(reading, state, seconds, 0);
+    site->samples = seconds / period;
+    g_ptr_array_add(reading->blocked,
+                    g_ptr_array_steal_index(reading->sites, reading->sites->len - 1));
+    return site;
+}
+
+TEST(the_watchers_samples_only_divide_an_exact_total)
+{
+    struct thread_reading *reading = add_thread(10, 0);
+    add_blocked(reading, STATE_LOCK, 6.6);
+    add_blocked(reading, STATE_IO, 4.4);
+    ledger_close(run, readings, warnings);
+    assert_near(reading->thread->ledger[STATE_LOCK], 6, 1e-9);
+    assert_near(reading->thread->ledger[STATE_IO], 4, 1e-9);
+}
+
+TEST(time_that_the_watcher_missed_stays_unexplained)
+{
+    struct thread_reading *reading = add_thread(10, 0);
+    add_blocked(reading, STATE_LOCK, 2);
+    ledger_close(run, readings, warnings);
+    assert_near(reading->thread->ledger[STATE_OTHER], 7.5, 1e-9);
+}
+
 #define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -174,6 +213,9 @@ int main(void)
         CASE(short_threads_keep_the_weight_of_their_samples),
         CASE(cpu_time_far_beyond_the_samples_is_shown_as_unsampled),
         CASE(more_time_than_a_thread_lived_is_a_warning),
+        CASE(the_error_of_samples_among_calls_stays_with_them),
+        CASE(the_watchers_samples_only_divide_an_exact_total),
+        CASE(time_that_the_watcher_missed_stays_unexplained),
         CASE(a_window_clips_events_and_shares_out_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

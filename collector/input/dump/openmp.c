@@ -3,12 +3,12 @@
 #include "base/each.h"
 #include "base/name.h"
 #include "base/pattern.h"
-#include "model/call.h"
 #include "model/ledger.h"
 #include "symbols/runtime.h"
 
 #include <math.h>
 
+#define CALL_LOCK "OpenMP lock"
 #define CALL_BARRIER "OpenMP barrier"
 
 static const char *const runtimes[] = {"libgomp?(-*)", "libomp?(-*)", "libiomp5", NULL};
@@ -106,10 +106,15 @@ static void examine(struct run *run, GHashTable *locks, struct site *site)
     const struct stack *inside = runtime_part(site->stack), *call;
     if (!inside || !(site->state == STATE_CPU || site->is_sampled))
         return;
-    if ((call = find_call(inside, lock_calls)) && run->wrapped_states & 1U << STATE_LOCK) {
-        make_wait(site, STATE_LOCK, call->caller, call_plain_name(call->frame->function));
-        site->lock = awaited ?: lock_of_caller(run, locks, call->caller);
-    } else if (!call && (call = find_call(inside, barrier_calls) ?: find_idle_worker(inside)) &&
+    if (awaited) {
+        make_wait(site, STATE_LOCK, stack_own_part(inside), CALL_LOCK);
+        site->lock = awaited;
+    } else if ((call = find_call(inside, lock_calls))) {
+        if (!(run->wrapped_states & 1U << STATE_LOCK))
+            return;
+        make_wait(site, STATE_LOCK, call->caller, CALL_LOCK);
+        site->lock = lock_of_caller(run, locks, call->caller);
+    } else if ((call = find_call(inside, barrier_calls) ?: find_idle_worker(inside)) &&
                run->wrapped_states & 1U << STATE_WAIT) {
         make_wait(site, STATE_WAIT, call->caller, CALL_BARRIER);
     }

@@ -70,8 +70,11 @@ static const struct stack *push_tail_caller(struct dump_stacks *stacks, const st
     if (!module || !(caller->place & DUMP_PLACE_IN_CALL))
         return stack;
     bool is_same_module = dump_place_module(callee_place) == dump_place_module(caller->place);
-    return module_push_tail_caller(module, stack, caller->place & DUMP_PLACE_ADDRESS,
-                                   is_same_module ? callee_place & DUMP_PLACE_ADDRESS : 0);
+    uint64_t address = caller->place & DUMP_PLACE_ADDRESS,
+             callee = callee_place & DUMP_PLACE_ADDRESS;
+    struct module *library = is_same_module ? NULL : module_at(stacks, callee_place);
+    stack = module_push_tail_caller(module, stack, address, is_same_module ? callee : 0);
+    return library ? module_push_import(module, stack, address, library, callee) : stack;
 }
 
 const struct stack *dump_stacks_of_sample(struct dump_stacks *stacks, dump_ref path)

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <semaphore.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -333,6 +334,37 @@ SCENARIO(hostile_names)
     pthread_setname_np(pthread_self(), "a\033[2Jb\xff");
     CHECK(fsync(open("c\033]0;d\a\n", O_WRONLY | O_CREAT, 0600)) == 0);
     work(0.02);
+}
+
+static void work_in_handler(UNUSED int number)
+{
+    work(USUAL_WORK);
+}
+
+SCENARIO(on_a_large_signal_stack)
+{
+    static char room[1 << 20];
+    stack_t stack = {.ss_sp = room, .ss_size = sizeof room};
+    struct sigaction action = {.sa_handler = work_in_handler, .sa_flags = SA_ONSTACK};
+    CHECK(strcmp(arguments[0], "stack") != 0 || sigaltstack(&stack, NULL) == 0);
+    CHECK(sigaction(SIGUSR1, &action, NULL) == 0 && sigaltstack(&stack, NULL) == 0);
+    CHECK(raise(SIGUSR1) == 0);
+    CHECK(sigaction(SIGUSR1, NULL, &action) == 0 && !sigismember(&action.sa_mask, SIGPROF));
+}
+
+/* A signal waits for the end of this call. */
+NAMED void populate(size_t size)
+{
+    void *zeros = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    CHECK(zeros != MAP_FAILED && munmap(zeros, size) == 0);
+}
+
+SCENARIO(long_system_calls)
+{
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+    double start = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    populate((size_t)4 << 30);
+    printf("{\"cpu\":%f}\n", read_clock(CLOCK_THREAD_CPUTIME_ID) - start);
 }
 
 SCENARIOS_MAIN

@@ -77,7 +77,7 @@ NAMED void descend(int depth)
 
 SCENARIO(deep_recursion)
 {
-    descend(20000);
+    descend(arguments[0] ? (int)strtol(arguments[0], NULL, 10) : 20000);
 }
 
 static void work_in_handler(UNUSED int number)
@@ -90,6 +90,21 @@ SCENARIO(through_a_signal_frame)
     signal(SIGUSR1, work_in_handler);
     CHECK(raise(SIGUSR1) == 0);
 }
+
+#ifdef __x86_64__
+/* As OpenSSL's does: the frame's address is the word at rsp, plus 8. */
+void call_realigned(void (*function)(int));
+__asm__(".text\n.type call_realigned, @function\ncall_realigned:\n.cfi_startproc\n"
+        "mov %rsp, %rax\nsub $64, %rsp\nand $-64, %rsp\nmov %rax, (%rsp)\n"
+        ".cfi_escape 0x0f, 5, 0x77, 0, 0x06, 0x23, 8\n"
+        "call *%rdi\nmov (%rsp), %rsp\n.cfi_def_cfa %rsp, 8\nret\n.cfi_endproc\n"
+        ".size call_realigned, .-call_realigned");
+
+SCENARIO(through_a_stored_stack_pointer)
+{
+    call_realigned(work_in_handler);
+}
+#endif
 
 /* Over-aligned and of variable size: gcc describes such a frame with expressions. */
 NAMED void work_in_realigned_frame(size_t size)

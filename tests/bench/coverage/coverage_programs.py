@@ -25,7 +25,7 @@ echo DATA=END; } | mdb_load -n data.mdb"""
 CONFIGURE = """{ echo 'AC_INIT(bench, 1) AC_PROG_CC AC_PROG_AWK AC_CONFIG_HEADERS(config.h)'
 echo 'AC_CHECK_HEADERS(fcntl.h limits.h netdb.h poll.h pthread.h sys/mman.h sys/time.h wchar.h)'
 echo 'AC_CHECK_FUNCS(memmove mkstemp mmap realpath select strdup strlcpy strtol writev)'
-echo 'AC_FUNC_FORK AC_FUNC_MALLOC AC_C_BIGENDIAN AC_CHECK_SIZEOF(long) AC_OUTPUT'; } >configure.ac
+echo 'AC_FUNC_FORK AC_C_BIGENDIAN AC_CHECK_SIZEOF(long) AC_OUTPUT'; } >configure.ac
 autoheader; autoconf"""
 SOURCES = """for n in $(seq 12); do
     for f in $(seq 40); do
