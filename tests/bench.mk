@@ -6,7 +6,7 @@ run-bench: all $(BUILD)/tests/bench/cost/workload
 
 $(BUILD)/tests/bench/cost/workload: tests/bench/cost/workload.c
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) -O2 -g -pthread -o $@ $<
+	$(CC) $(COMMON_FLAGS) -O2 -g -pthread -fopenmp -o $@ $<
 
 # `make bench-real ARGS='--screens second'`: see --help.
 .PHONY: bench-real bench-proof bench-memory bench-coverage

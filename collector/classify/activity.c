@@ -15,7 +15,8 @@ enum activity site_activity(const struct site *site)
     enum call_kind kind = call_kind_of(site->call);
     if (site->state == STATE_IO && site->on_channel)
         return site->peer_thread ? ACTIVITY_THREAD : ACTIVITY_PEER;
-    if (kind == CALL_KIND_TIMED_WAIT && (site->peer_thread || site->peer_stack))
+    if (kind == CALL_KIND_TIMED_WAIT && site->state == STATE_WAIT &&
+        (site->peer_thread || site->peer_stack))
         return ACTIVITY_THREAD;
     /* A call can land in another state, as a write does on a file opened with O_SYNC. */
     bool call_applies = site->call && call_kind_state(kind) == site->state;

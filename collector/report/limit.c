@@ -197,6 +197,8 @@ static const char *awaited(const struct wait *wait)
     if (!wait->waker)
         return wait->object ? brief(wait->object) : "a wake-up from an unknown thread";
     const char *waker = threads_name(wait->waker->name, wait->waker->key, wait->waker->alive);
+    if (wait->state == STATE_IO)
+        return name_printf("%s%s, at the other end of a pipe", waker, place);
     if (!wait->object)
         return name_printf("a wake-up from %s%s", waker, place);
     return name_printf("%s, signalled by %s%s", brief(wait->object), waker, place);

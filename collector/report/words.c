@@ -257,6 +257,9 @@ static void add_circumstances(GString *text, const struct hotspot *hotspot)
     const char *inside = name_inside(hotspot);
     if (inside && hotspot->state == STATE_CPU && !hotspot->is_unnamed)
         add_clause(text, "mostly inside ", inside);
+    if (hotspot->state != STATE_LOCK && state_is_timed(hotspot->state) &&
+        hotspot->main->activity == ACTIVITY_COMPUTE)
+        add_clause(text, "", "running, not blocked");
     add_sampling(text, hotspot);
     if (hotspot->amount[SIDE_A].still_waiting || hotspot->amount[SIDE_B].still_waiting)
         add_clause(text, "", "still waiting when the recording ended");

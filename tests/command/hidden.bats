@@ -55,7 +55,8 @@ needs_watcher() {
 @test "if the watcher dies, the program and the recording go on" {
     needs_watcher
     # Only this run's watcher has its file open.
-    watched sh -c 'kill -KILL "$(find /proc/[0-9]*/fd -lname "$PWD/run/*.watch" 2>/dev/null | cut -d/ -f3)"
+    watched sh -c 'until ls run/*.watch 2>/dev/null; do "$0" unwrapped; done
+        kill -KILL "$(find /proc/[0-9]*/fd -lname "$PWD/run/*.watch" 2>/dev/null | cut -d/ -f3)"
         "$0" unwrapped' "$HOSTS/hidden"
     report '.complete and warns("unwatched") and .ledger.other > 0.6'
 }
@@ -87,7 +88,7 @@ openmp_locks_are_locks() {
         waits lock $function
     done
     report '[under("wait"; "OpenMP barrier")[], under("wait"; "at_barrier")[]] | total(.seconds) > 0.1'
-    report '(under("cpu"; "work") | total(.seconds) > 0.15) and .ledger.cpu < 0.4
+    report '(under("cpu"; "work") | total(.seconds) > 0.15) and (under("cpu"; "run") | total(.seconds) < 0.35)
         and (under("idle"; "keep_if_first") | total(.calls) == 4)'
 }
 

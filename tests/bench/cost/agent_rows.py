@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 import programs
 from duet import Cost, compare_costs
-from lab import BARE, SHIFTPROF, Lab, disk_bytes
-from trial import Plan, compare_times, interleave, print_comparison, print_result
+from lab import BARE, CPUS, SHIFTPROF, Lab, disk_bytes, pinned
+from trial import (FEWEST_FOR_INTERVAL, Plan, compare_times, interleave, print_comparison,
+                   print_result)
 
 KIB, MIB = 1 << 10, 1 << 20
 ROUNDS_FOR_SIZES = 2  # they hardly vary
@@ -50,6 +51,11 @@ def arena(plan: Plan) -> None:
         return plan.lab.run(command, {**settings, "MALLOC_ARENA_MAX": "1"}).number()
 
     compare_times(plan, measure, 1 / 0.9)
+
+
+def openmp(plan: Plan) -> None:
+    """A contended OpenMP critical section with next to no work, time per operation"""
+    compare_workload(plan, 1 / 0.9, "critical", "2")
 
 
 def program_row(prepare: Callable[[Lab], Cost], most: float) -> Callable[[Plan], None]:
@@ -125,6 +131,22 @@ def fsync(plan: Plan) -> None:
         print_result(label, [a / b for a, b in zip(figures[side], figures[base])], "x{:.3f}")
 
 
+def watcher(plan: Plan) -> None:
+    """record's watcher, on the one CPU of a busy program that has 200 idle threads"""
+    lab = plan.lab
+
+    def slowdown(side: str) -> float:
+        workload, hz = side.split()
+        command = [lab.collector, "record", "-o", str(lab.empty_directory("out")), "--"]
+        with pinned(CPUS[-1]):
+            return lab.run([*command, lab.workload, workload, "200"], {"SHIFTPROF_WATCH_HZ": hz}).number()
+
+    for label, workload in (("in wrapped calls", "idle-wrapped"), ("in others", "idle-unwrapped")):
+        sides = [f"{workload} 250", f"{workload} 0"]
+        on, off = interleave(plan, sides, slowdown, FEWEST_FOR_INTERVAL).values.values()
+        print_result(label, [a / b for a, b in zip(on, off)], "x{:.4f}", 1.01)
+
+
 ROWS = (
     sampling,
     malloc,
@@ -132,6 +154,8 @@ ROWS = (
     *(program_row(prepare, most) for prepare, most in programs.TARGETS.items()),
     mutex,
     arena,
+    openmp,
+    watcher,
     startup,
     memory,
     growth,

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -300,6 +301,53 @@ static void fsync_latency(long appends)
     pthread_join(neighbours[1], NULL);
 }
 
+static void critical_loop(long threads)
+{
+    const long turns = 1000000;
+    double began = now();
+#pragma omp parallel num_threads(threads)
+    for (long i = 0; i < turns; i++) {
+        compute(500);
+#pragma omp critical
+        compute(100);
+    }
+    print_figure((now() - began) / (double)turns);
+}
+
+static void *pause_in_libc(void *unused)
+{
+    pause();
+    return unused;
+}
+
+static void *pause_past_wrappers(void *unused)
+{
+    syscall(SYS_ppoll, NULL, 0, NULL, NULL, 0);
+    return unused;
+}
+
+/* The figure is elapsed time over CPU time. On one CPU, that shows all that a watcher takes. */
+static void compute_beside(long count, void *(*idle)(void *))
+{
+    const double seconds = 4;
+    for (long i = 0; i < count; i++)
+        start(idle, NULL);
+    double began = now(), cpu = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    while (now() - began < seconds)
+        compute(100000);
+    print_figure((now() - began) / (read_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu));
+}
+
+static void idle_wrapped(long count)
+{
+    compute_beside(count, pause_in_libc);
+}
+
+static void idle_unwrapped(long count)
+{
+    compute_beside(count, pause_past_wrappers);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -313,6 +361,9 @@ int main(int argc, char **argv)
         {"processes", many_processes},
         {"cpu", cpu_bound},
         {"fill", fill},
+        {"critical", critical_loop},
+        {"idle-wrapped", idle_wrapped},
+        {"idle-unwrapped", idle_unwrapped},
         {"fsync", fsync_latency},
     };
     for (size_t i = 0; argc > 1 && i < sizeof workloads / sizeof *workloads; i++) {
