@@ -58,16 +58,19 @@ static void survey_destroy(void *data)
     g_free(data);
 }
 
-/* While any thread waits, another holds the lock or is being handed it; and not all can wait. */
-static double least_held(const struct survey *survey)
+/* A lock is held whenever a thread waits for it. This is for how long one did, if they wait
+ * independently of each other, and never all at once. */
+static double time_with_waiters(const struct survey *survey, double elapsed)
 {
     double threads = 0;
     FOR_EACH (const struct pool, pool, survey->pools)
         threads += pool->alive;
-    return survey->waited / fmax(1, threads - 1);
+    double others = fmax(1, threads - 1);
+    return elapsed * (1 - pow(fmax(0, 1 - survey->waited / elapsed / others), others));
 }
 
-static struct lock_use *lock_use_create(const struct lock *lock, const struct survey *survey)
+static struct lock_use *lock_use_create(const struct lock *lock, const struct survey *survey,
+                                        double elapsed)
 {
     struct lock_use use = {
         .lock = lock,
@@ -81,7 +84,7 @@ static struct lock_use *lock_use_create(const struct lock *lock, const struct su
         use.compute_weight += fmin(survey->preempted, kept_out) / survey->compute;
     if (survey->shared > 0)
         use.shared_weight = fmin(1 / survey->width, survey->waited / survey->shared);
-    double unseen = least_held(survey) - survey->certain * use.compute_weight;
+    double unseen = time_with_waiters(survey, elapsed) - survey->certain * use.compute_weight;
     if (survey->guessed > 0 && unseen > 0)
         use.guessed_weight = fmin(1, unseen / survey->guessed);
     return g_memdup2(&use, sizeof use);
@@ -134,7 +137,7 @@ void lock_uses_init(struct lock_uses *uses, const struct run *run, const struct 
         const struct survey *survey = g_hash_table_lookup(surveys, lock);
         if (!survey || lock->stands_for_many || !(survey->shared_by_threads || survey->waited > 0))
             continue;
-        struct lock_use *use = lock_use_create(lock, survey);
+        struct lock_use *use = lock_use_create(lock, survey, run->elapsed);
         use->index = uses->all->len;
         g_ptr_array_add(uses->all, use);
         g_hash_table_insert(uses->by_lock, lock, use);

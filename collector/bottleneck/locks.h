@@ -6,8 +6,8 @@
 struct lock_use {
     const struct lock *lock;
     unsigned index;
-    double held;    /* seconds for which it kept others out */
-    double guessed; /* the part of that known only from others' waiting, which gives the least */
+    double held;          /* seconds for which it kept others out */
+    double guessed;       /* the part of that known only from others' waiting */
     double waited, waits; /* thread-seconds, and the calls that had to wait */
     struct tally holders; /* `held` by the function that ran, or "CALL in FUNCTION" */
 

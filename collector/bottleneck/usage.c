@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/name.h"
+#include "base/share.h"
 
 #include <math.h>
 #include <string.h>
@@ -94,7 +95,7 @@ struct limit load_of_lock(const struct load *load, const struct lock_use *use)
                           .name = use->lock->name,
                           .busy = busy,
                           .count = 1,
-                          .busy_is_least = use->lock->hides_holders};
+                          .busy_is_guessed = use->guessed > SHARE_MOST * use->held};
 }
 
 struct limit load_of_cpus(const struct load *load, const struct usage *usage)

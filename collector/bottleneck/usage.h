@@ -19,7 +19,7 @@ struct limit {
     double busy;          /* the share of the run for which it was in use; NAN for LIMIT_OUTSIDE */
     double count;         /* the threads of a pool that were alive at once, or the CPUs allowed */
     struct pool_key pool; /* of LIMIT_THREAD */
-    bool busy_is_least;   /* the lock hides its holders, and may be busier */
+    bool busy_is_guessed; /* mostly from how long threads waited, as the lock hides its holders */
 };
 
 struct usage {

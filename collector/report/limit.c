@@ -48,8 +48,7 @@ const char *limit_name(const struct limit *limit)
 static const char *use_phrase(const struct limit *limit)
 {
     return name_printf("%s %s%s of the time", limit->kind == LIMIT_LOCK ? "held" : "busy",
-                       limit->busy_is_least && limit->busy < 1 ? "at least " : "",
-                       format_share(limit->busy));
+                       limit->busy_is_guessed ? "roughly " : "", format_share(limit->busy));
 }
 
 const char *limit_phrase(const struct limit *limit)

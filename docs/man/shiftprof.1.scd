@@ -50,7 +50,8 @@ At each instant a thread is in one state. The totals, in thread-seconds, are the
 	Ready to run, without a CPU.
 
 *other*
-	Unexplained, such as page faults or time that a hypervisor took.
+	Unexplained: time that a hypervisor took, or with a bare LD_PRELOAD, waits inside libc and
+	page faults.
 
 # ENVIRONMENT
 
@@ -63,6 +64,9 @@ At each instant a thread is in one state. The totals, in thread-seconds, are the
 
 *SHIFTPROF_HZ*
 	Samples to ask for in each CPU-second; 250 by default.
+
+*SHIFTPROF_WATCH_HZ*
+	How often *record* and *ab* look for waits that no wrapper sees; 250 by default, 0 for never.
 
 *SHIFTPROF_SIZE*
 	The limit on one dump, 64M by default. Past it the oldest detail is overwritten.

@@ -98,8 +98,11 @@ static void examine_path(struct search *search, struct site *site)
         return;
     site->stack = as_runtime(site->stack, at);
     if (kind->identity == BY_CALLER || !site->object_place) {
-        site->peer_stack = kind->identity == BY_CALLER ? NULL : site->peer_stack;
-        make_lock_wait(site, lock_known_as(search, NULL, (uintptr_t)stack_function(site->stack)));
+        const char *caller = stack_function(site->stack);
+        /* A release from elsewhere may have been of another lock. */
+        while (site->peer_stack && site->peer_stack->frame->function != caller)
+            site->peer_stack = site->peer_stack->caller;
+        make_lock_wait(site, lock_known_as(search, NULL, (uintptr_t)caller));
         return;
     }
     struct lock *lock =

@@ -33,6 +33,8 @@ SOURCES = """for n in $(seq 12); do
         echo "for (int i = 0; i < n; i++) s += a[i] * $f % (i + 3); return s; }"
     done >part$n.c
 done"""
+PICTURE = "convert -size 1600x1200 -seed 1 plasma: in.ppm"
+FILTERS = "in.ppm -blur 0x4 -resize 150% -swirl 90 out.ppm"
 FILES = WORDS % 6000000 + "mkdir files; cd files; split -a 3 -l 300 ../words"
 CRATE = """echo 'use std::collections::BTreeMap;
 pub fn f(v: &mut Vec<String>) -> usize { v.sort();
@@ -54,8 +56,9 @@ def evict(paths: str) -> str:
 PROGRAMS = [
     Program("git gc", "git -C copy gc -q --aggressive", HISTORY, "rm -rf copy; cp -a history copy"),
     Program("LMDB, cold", "mdb_dump -n data.mdb >/dev/null", LMDB, evict("data.mdb")),
-    Program("ImageMagick with OpenMP", "convert in.ppm -blur 0x4 -resize 150% -swirl 90 out.ppm",
-            "convert -size 1600x1200 -seed 1 plasma: in.ppm"),
+    # Debian 12's asks for teams of one thread, so its sibling is here too.
+    Program("ImageMagick with OpenMP", f"convert {FILTERS}", PICTURE),
+    Program("GraphicsMagick with OpenMP", f"gm convert {FILTERS}", PICTURE),
     Program("ripgrep, cold", r"rg -j4 '\w{5}7 \w+1 ' files | sort >out", FILES, evict("files/*")),
     Program("rustc", "rustc --crate-type=lib -C codegen-units=4 -O lib.rs", CRATE),
     Program("a shell pipeline",
