@@ -126,7 +126,7 @@ CUSTOM(WAIT, pthread_barrier_wait)
 CUSTOM(WAIT, cnd_wait) CUSTOM(TIMED_WAIT, cnd_timedwait) CUSTOM(UNTIMED, cnd_signal)
 CUSTOM(UNTIMED, cnd_broadcast)
 CUSTOM(WAIT, sem_wait) CUSTOM(TIMED_WAIT, sem_timedwait) CUSTOM(TIMED_WAIT, sem_clockwait)
-CUSTOM(UNTIMED, sem_post)
+CUSTOM(UNTIMED, sem_trywait) CUSTOM(UNTIMED, sem_post)
 
 CUSTOM(UNTIMED, syscall) /* timed as the call that it makes */
 BY_SYSCALL(WAIT, futex) BY_SYSCALL(IO, io_uring_enter) BY_SYSCALL(IO, io_getevents)

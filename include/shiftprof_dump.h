@@ -174,6 +174,8 @@ struct dump_object {
     uint32_t head;
     uint32_t shared_id; /* in shared memory: the same in every process. Otherwise 0 */
     uint64_t place;
+    uint32_t capacity; /* of a semaphore that threads take and give back: its greatest count */
+    uint32_t unused;
 };
 
 /* How a thread has a lock. Locks are aligned, so these fit in the lowest bits of an address. */

@@ -35,7 +35,8 @@ struct run_file {
     uint64_t own_minor_faults, own_major_faults; /* the agent's: starting, and growing dumps */
     /* Set by the launcher where Yama lets a process be read only by one that it has named. */
     uint32_t watcher_pid, watcher_pid_namespace; /* the second is its inode */
-    uint64_t reserved[4];
+    uint64_t is_dilated;                         /* see shiftprof_dilation.h */
+    uint64_t reserved[3];
 };
 
 /* FNV-1a of SHIFTPROF_OUT, which counts as "" when unset. */

@@ -24,6 +24,11 @@ static inline uint64_t os_nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
 }
 
+static inline struct timespec os_timespec(uint64_t ns)
+{
+    return (struct timespec){(time_t)(ns / SECOND), (long)(ns % SECOND)};
+}
+
 /* A system call. 0 on failure. */
 uint64_t os_clock(clockid_t clock);
 

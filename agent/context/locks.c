@@ -40,7 +40,8 @@ static dump_ref find_object(uint64_t place, enum priority priority)
     struct dump_object object = {.shared_id = may_be_shared ? shared_memory_id(place) : 0,
                                  .place = place};
     return dump_ref_of(totals_find(DUMP_OBJECT, (char *)&object + sizeof object.head,
-                                   sizeof object - sizeof object.head, sizeof object, priority));
+                                   offsetof(struct dump_object, capacity) - sizeof object.head,
+                                   sizeof object, priority));
 }
 
 static dump_ref store_lock(uint64_t place, unsigned max_on_heap)
@@ -71,6 +72,14 @@ dump_ref locks_store_object(struct lock_cache *cache, uintptr_t address, enum ob
         cache->object_record = store_object(modules_place_of(address), kind);
     }
     return cache->object_record;
+}
+
+bool locks_has(uintptr_t lock)
+{
+    for (uint32_t i = 0; i < min(local.held.count, MAX_HELD_LOCKS); i++)
+        if ((local.held.locks[i] & ~(uintptr_t)HOLD_BITS) == lock)
+            return true;
+    return false;
 }
 
 static bool is_held_further_out(uint32_t index)

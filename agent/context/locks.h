@@ -40,6 +40,9 @@ static inline void locks_pop(const volatile void *lock)
         locks_pop_out_of_order((uintptr_t)lock);
 }
 
+/* Whether the calling thread does. */
+bool locks_has(uintptr_t lock);
+
 enum object_kind {
     OBJECT_CONDITION,  /* on the heap, it gets no record */
     OBJECT_MAYBE_LOCK, /* a futex or a semaphore */

@@ -11,11 +11,16 @@ enum call {
 
 const char *call_symbol(enum call call);
 
-static inline enum state call_state(enum call call)
+static inline enum call_kind call_kind(enum call call)
 {
     static const enum call_kind kinds[] = {
 #define NAME(kind, name) CALL_KIND_##kind,
 #include "libc/names.h"
     };
-    return call_kind_state(kinds[call]);
+    return kinds[call];
+}
+
+static inline enum state call_state(enum call call)
+{
+    return call_kind_state(call_kind(call));
 }

@@ -49,7 +49,13 @@ INTERNAL struct glibc glibc;
 /* For the constructor only. Also starts the clock. */
 void glibc_start(void);
 
-/* Since glibc 2.21, a semaphore's second word counts its waiters, in whatever process. */
+/* Since glibc 2.21 a semaphore's first word is its count, and the second counts its waiters, in
+ * whatever process. */
+static inline unsigned glibc_semaphore_count(const void *semaphore)
+{
+    return __atomic_load_n((const uint32_t *)semaphore, __ATOMIC_RELAXED);
+}
+
 static inline bool glibc_semaphore_has_waiters(const void *semaphore)
 {
     return __atomic_load_n((const uint32_t *)semaphore + 1, __ATOMIC_RELAXED);

@@ -95,6 +95,8 @@ static bool finish(enum dump_status status, const char *executed, bool may_resum
         return false;
 
     uint64_t mask = os_block_signals();
+    if (dilation && local.slot && !local.agent_frame)
+        dilator_pay(&local.slot->dilator, &local.slot->thread);
     dump->executed = executed ? totals_text(executed, PRIORITY_ESSENTIAL) : 0;
     dump->cpu_ns = os_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start_ns;
     dump->children_cpu_ns = children_cpu_ns() - children_cpu_at_start_ns;
@@ -258,6 +260,7 @@ static void start(int argc, char **argv)
     }
     run_announce();
     prepare_hooks();
+    dilation = run_map_dilation();
     process.wrapped_states = settings.wrapped_states;
     begin_recording(0);
 }

@@ -23,6 +23,7 @@ struct slot {
     unsigned index;
     unsigned generation; /* of the dump that `thread` refers to */
     struct thread thread;
+    struct dilator dilator;
 };
 
 /* NULL if there is no more. */

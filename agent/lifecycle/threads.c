@@ -33,6 +33,9 @@ static bool open_slot(struct slot *slot, struct stack_bounds bounds, bool is_new
     slot->self = pthread_self();
     slot->calls = (struct timed_calls){0};
     allocator_begin_thread(&slot->allocator, &slot->thread);
+    slot->sampler.dilator = &slot->dilator;
+    if (dilation)
+        dilator_begin_thread(&slot->dilator, &slot->thread);
     STORE(slot->local, &local);
     return pthread_setspecific(exit_key, slot) == 0;
 }
@@ -107,6 +110,8 @@ static void end_thread(void *value)
     local_enter_agent(LOCAL_ANY_FRAME);
     if (slot && process_is_recording()) {
         timed_calls_abandon(&slot->calls, &slot->thread);
+        if (dilation)
+            dilator_pay(&slot->dilator, &slot->thread);
         update(slot, clock_now());
         STORE(slot->thread.record->ended, true);
     }

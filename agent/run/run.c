@@ -143,15 +143,20 @@ int run_open_directory(void)
     return os_open(AT_FDCWD, directory, O_PATH | O_DIRECTORY);
 }
 
+static int open_for_run(int directory_fd, const char *suffix, int flags)
+{
+    char name_buffer[2 * ID_DIGITS];
+    struct text name = TEXT_IN(name_buffer);
+    text_add_digits(&name, run.id, 16, ID_DIGITS);
+    text_add(&name, suffix);
+    return os_open(directory_fd, name.start, O_RDWR | O_NOFOLLOW | O_NONBLOCK | flags);
+}
+
 static int map_run_file(int directory_fd)
 {
     if (os_file_size_limit() < SETTINGS_MIN_SIZE)
         return -EFBIG;
-    char name_buffer[ID_DIGITS + sizeof RUN_FILE_SUFFIX];
-    struct text name = TEXT_IN(name_buffer);
-    text_add_digits(&name, run.id, 16, ID_DIGITS);
-    text_add(&name, RUN_FILE_SUFFIX);
-    int fd = os_open(directory_fd, name.start, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK);
+    int fd = open_for_run(directory_fd, RUN_FILE_SUFFIX, O_CREAT);
     if (fd < 0)
         return fd;
 
@@ -286,6 +291,24 @@ void run_announce(void)
     struct winsize size;
     if (run.started_here && OS_CALL(SYS_ioctl, STDERR_FILENO, TIOCGWINSZ, &size) == 0)
         message_print("recording to ", directory, NULL);
+}
+
+struct dilation *run_map_dilation(void)
+{
+    if (!run.file->is_dilated)
+        return NULL;
+    int directory_fd = run_open_directory(), fd = open_for_run(directory_fd, DILATION_SUFFIX, 0);
+    struct stat status = {0};
+    struct dilation *file = NULL;
+    OS_CALL(SYS_fstat, fd, &status);
+    size_t size = (size_t)status.st_size;
+    bool is_whole = size >= sizeof *file &&
+                    os_map_file((void **)&file, size, MAP_SHARED, fd) == 0 &&
+                    file->version == DILATION_VERSION &&
+                    file->range_count <= (size - sizeof *file) / sizeof *file->ranges;
+    os_close(fd);
+    os_close(directory_fd);
+    return is_whole ? file : NULL;
 }
 
 uint32_t run_allowed_milli_cpus(void)

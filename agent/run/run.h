@@ -3,6 +3,7 @@
 
 #include "base/basics.h"
 
+#include <shiftprof_dilation.h>
 #include <shiftprof_dump.h>
 #include <shiftprof_settings.h>
 
@@ -31,6 +32,9 @@ void run_close_to_descendants(void);
 
 /* Opens the run directory. Returns a descriptor or -errno. */
 int run_open_directory(void);
+
+/* NULL unless `predict --verify` launched this run to be slowed. It needs the dump. */
+struct dilation *run_map_dilation(void);
 
 /* These ask the kernel only what no other process of the run has. They need the dump. */
 uint32_t run_allowed_milli_cpus(void);

@@ -33,15 +33,10 @@ void sampler_stop_for_good(void)
     STORE(is_stopped, true);
 }
 
-static struct timespec as_timespec(uint64_t ns)
-{
-    return (struct timespec){(time_t)(ns / SECOND), (long)(ns % SECOND)};
-}
-
 /* 0 disarms it. */
 static void arm(const struct sampler *sampler, uint64_t first_ns)
 {
-    struct itimerspec times = {as_timespec(period_ns), as_timespec(first_ns)};
+    struct itimerspec times = {os_timespec(period_ns), os_timespec(first_ns)};
     int timer_plus_one = LOAD(sampler->timer_plus_one);
     if (timer_plus_one)
         OS_CALL(SYS_timer_settime, timer_plus_one - 1, 0, &times, NULL);
@@ -232,6 +227,8 @@ static void take_sample(void *argument)
     walk_interrupted(&thread->paths.walk, tick->context, thread->paths.bounds);
     if (local.call_frame && wrapped_call_was_left(thread, tick->context))
         timed_calls_abandon(sampler->calls, thread);
+    if (dilation)
+        dilator_tick(sampler->dilator, thread);
     if (sampler->calls->start_ns)
         timed_calls_add_cpu(sampler->calls, weight_ns);
     else

@@ -3,15 +3,17 @@
  * higher rate a task clock samples user mode, and the timer stands for the kernel's time alone. */
 #pragma once
 
+#include "dilate/dilator.h"
 #include "record/allocator.h"
 #include "record/timed_calls.h"
 #include "sample/signal_stack.h"
 
-/* One thread's. The first four fields are its owner's to set. */
+/* One thread's. The first five fields are its owner's to set. */
 struct sampler {
     struct thread *thread;
     struct timed_calls *calls;
     const struct allocator *allocator;
+    struct dilator *dilator;
     struct signal_stack stack;
 
     int timer_plus_one; /* 0 for none */

@@ -1,5 +1,6 @@
 /* Waiting for another thread, and waking one: condition variables, semaphores and barriers. */
 #include "context/locks.h"
+#include "context/semaphores.h"
 #include "wrap/timed.h"
 
 /* The wait releases the mutex inside libc, where no wrapper sees it. */
@@ -28,13 +29,27 @@ CONDITION_WAIT(cnd_wait, (void *condition, void *mutex), (condition, mutex))
 CONDITION_WAIT(cnd_timedwait, (void *condition, void *mutex, const void *limit),
                (condition, mutex, limit))
 
+static int note_if_taken(int result, const void *semaphore, unsigned count)
+{
+    if (result == 0 && process_wraps(STATE_LOCK))
+        semaphores_note_taken(semaphore, count);
+    return result;
+}
+
+WRAPPER(int, sem_trywait, (void *semaphore))
+{
+    unsigned count = glibc_semaphore_count(semaphore);
+    return note_if_taken(NEXT(sem_trywait)(semaphore), semaphore, count);
+}
+
 #define SEMAPHORE_WAIT(name, parameters, arguments)                                                \
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \
+        unsigned count = glibc_semaphore_count(semaphore);                                         \
         uint64_t timed = TIMED_BEGIN_ON_OBJECT(name, semaphore);                                   \
         int result = NEXT(name) arguments;                                                         \
         timed_end_with(timed, result == 0, NULL);                                                  \
-        return result;                                                                             \
+        return note_if_taken(result, semaphore, count);                                            \
     }
 
 SEMAPHORE_WAIT(sem_wait, (void *semaphore), (semaphore))
@@ -54,8 +69,23 @@ WAKE(pthread_cond_broadcast)
 WAKE(cnd_signal)
 WAKE(cnd_broadcast)
 
+static void store_capacity(const void *semaphore, unsigned capacity)
+{
+    struct slot *slot = enter_agent(CALLER_FRAME(), MUST_NOT_ADOPT);
+    if (!slot)
+        return;
+    dump_ref object =
+        locks_store_object(&slot->thread.locks, (uintptr_t)semaphore, OBJECT_MAYBE_LOCK);
+    if (object)
+        ((struct dump_object *)dump_at(object))->capacity = capacity;
+    local_leave_agent();
+}
+
 WRAPPER(int, sem_post, (void *semaphore))
 {
+    unsigned capacity = semaphores_note_post(semaphore);
+    if (capacity)
+        store_capacity(semaphore, capacity);
     struct slot *slot;
     if (peers_has_waiters(semaphore)) {
         timed_note_peer(semaphore, CALLER(), false);

@@ -123,6 +123,8 @@ static void set_at_barrier(bool is_at_barrier)
     struct slot *slot = enter_agent_fast(CALLER_FRAME());
     if (!slot)
         return;
+    if (dilation)
+        dilator_set_spinning(&slot->dilator, &slot->thread, is_at_barrier);
     struct dump_thread *record = slot->thread.record;
     uint64_t now_ns = fast_clock_now(&slot->thread.clock), since_ns = record->at_barrier_since_ns;
     record->barrier_ns += since_ns ? now_ns - min(since_ns, now_ns) : 0;

@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <unistd.h>
 
 void fd_close(int *fd)
@@ -79,4 +81,18 @@ GPtrArray *directory_list(const char *directory, const char *glob)
         if (g_pattern_match_simple(glob, name))
             g_ptr_array_add(paths, g_build_filename(directory, name, NULL));
     return paths;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+    return remove(path);
+}
+
+void directory_remove(const char *directory)
+{
+    enum {
+        MOST_OPEN = 8
+    };
+    nftw(directory, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS);
 }

@@ -27,3 +27,6 @@ bool file_replace(const char *path, const char *bytes, size_t size, int mode, GE
 
 /* A new array of the paths of the entries that match a glob; empty if it cannot be read. */
 GPtrArray *directory_list(const char *directory, const char *glob);
+
+/* With all that is in it. Links are not followed. */
+void directory_remove(const char *directory);

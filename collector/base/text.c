@@ -84,3 +84,11 @@ const char *text_bar(double share, unsigned columns)
         g_string_append(bar, eighths[MIN(left, 8)]);
     return name_intern_raw(bar->str);
 }
+
+const char *text_for_shell(const char *word)
+{
+    bool is_plain =
+        *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_")];
+    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+    return name_intern(g_strdelimit(quoted, "\n\t", ' '));
+}

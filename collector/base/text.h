@@ -12,3 +12,6 @@ const char *text_shorten(const char *name, unsigned columns);
 
 /* A bar that fills `share` of `columns`, in eighths of a column. */
 const char *text_bar(double share, unsigned columns);
+
+/* A word as it would be typed for a shell, on one line. */
+const char *text_for_shell(const char *word);

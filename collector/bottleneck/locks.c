@@ -107,7 +107,8 @@ double lock_use_weight(const struct lock_use *use, const struct site *site,
         return use->guessed_weight;
     if (held->shared)
         return use->shared_weight;
-    return site_activity(site) == ACTIVITY_COMPUTE ? use->compute_weight : 1;
+    return (site_activity(site) == ACTIVITY_COMPUTE ? use->compute_weight : 1) /
+           MAX(held->lock->capacity, 1);
 }
 
 static void add_hold_time(struct lock_uses *uses, const struct site *site)

@@ -10,6 +10,11 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+#define DEFAULT_BUDGET_SECONDS 60.0
+
+/* Of a time limit: the rest is for runs that turn out slower than the first ones. */
+#define PLANNED_SHARE 0.85
+
 enum {
     MAX_RUNS = 10000,
     MAX_SECONDS = 365 * 24 * 3600,
@@ -198,4 +203,9 @@ void plan_deinit(struct plan *plan)
 const char *plan_input(const struct plan *plan, unsigned pair)
 {
     return plan->inputs->len ? plan->inputs->pdata[pair % plan->inputs->len] : NULL;
+}
+
+double plan_budget(const struct plan *plan)
+{
+    return isfinite(plan->time_limit) ? PLANNED_SHARE * plan->time_limit : DEFAULT_BUDGET_SECONDS;
 }

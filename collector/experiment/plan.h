@@ -29,3 +29,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_deinit)
 
 /* The input of a pair, or NULL. */
 const char *plan_input(const struct plan *plan, unsigned pair);
+
+/* The seconds to plan for. */
+double plan_budget(const struct plan *plan);

@@ -13,11 +13,6 @@
 #include <linux/perf_event.h>
 #include <math.h>
 
-#define DEFAULT_BUDGET_SECONDS 60.0
-
-/* Of a time limit: the rest is for runs that turn out slower than the first ones. */
-#define PLANNED_SHARE 0.85
-
 /* Enough to name a small function in a minute, at a few percent of the profiled launches' time. */
 #define FINE_HZ "2000"
 
@@ -68,11 +63,9 @@ static double seconds_per_pair(const struct schedule *schedule)
 
 static double affordable_pairs(const struct schedule *schedule, unsigned pilot_pairs)
 {
-    double limit = schedule->plan->time_limit;
-    double budget = isfinite(limit) ? PLANNED_SHARE * limit : DEFAULT_BUDGET_SECONDS;
     double spent =
         clock_seconds() - schedule->started + pilot_pairs * schedule->seconds_per_contrast;
-    return (budget - spent) / seconds_per_pair(schedule);
+    return (plan_budget(schedule->plan) - spent) / seconds_per_pair(schedule);
 }
 
 static struct saved_experiment *create_scratch(const struct schedule *schedule)

@@ -78,6 +78,12 @@ void planned_run_name_watcher(const struct planned_run *run, int pid)
         unlink(path);
 }
 
+bool planned_run_dilate(const struct planned_run *run, GError **error)
+{
+    uint64_t yes = true;
+    return write_shared(run, offsetof(struct run_file, is_dilated), &yes, sizeof yes, error);
+}
+
 bool planned_run_has_dump(const struct planned_run *run)
 {
     g_autoptr(GPtrArray) dumps = catalogue_dump_paths(run->directory, run->id);

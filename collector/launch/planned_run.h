@@ -34,6 +34,9 @@ bool planned_run_mark(const struct planned_run *run, enum region_edge edge, GErr
  * behind if nothing was recorded. */
 void planned_run_name_watcher(const struct planned_run *run, int pid);
 
+/* Has the agent slow this run, as shiftprof_dilation.h describes. */
+bool planned_run_dilate(const struct planned_run *run, GError **error);
+
 /* Takes the agent's own page faults so far out of the kernel's counts for the run. */
 void planned_run_discount_agent(const struct planned_run *run, struct counters *counters);
 

@@ -71,3 +71,8 @@ bool call_is_wrapped(const char *name)
 {
     return find_wrapped(name);
 }
+
+const char *call_in_row(unsigned row)
+{
+    return row < G_N_ELEMENTS(calls) ? call_plain_name(calls[row].symbol) : NULL;
+}

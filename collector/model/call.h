@@ -13,4 +13,7 @@ const char *call_plain_name(const char *symbol);
 /* `name` is such a name, or NULL. CALL_KIND_UNTIMED unless a table says otherwise. */
 enum call_kind call_kind_of(const char *name);
 
+/* The name of that row of shiftprof_calls.h, or NULL past the last. */
+const char *call_in_row(unsigned row);
+
 bool call_is_wrapped(const char *name);

@@ -332,11 +332,8 @@ void ledger_close(struct run *run, GPtrArray *readings, GPtrArray *warnings)
     g_autoptr(GHashTable) scales = run->events->len ? g_hash_table_new(NULL, NULL) : NULL;
     g_autoptr(GArray) factors = g_array_new(false, false, sizeof(double));
     run->sample_period = achieved_period(readings);
-    struct closing closing = {.run = run,
-                              .scales = scales,
-                              .factors = factors,
-                              .period = isnan(run->sample_period) ? LEDGER_USUAL_PERIOD
-                                                                  : run->sample_period};
+    struct closing closing = {
+        .run = run, .scales = scales, .factors = factors, .period = run_sample_period(run)};
 
     g_autoptr(GPtrArray) short_readings = g_ptr_array_new();
     FOR_EACH (struct thread_reading, reading, readings) {
@@ -368,4 +365,12 @@ void ledger_move_site(struct site *site, enum state state)
     ledger[site->state] -= site->seconds;
     ledger[state] += site->seconds;
     site->state = state;
+}
+
+void ledger_make_lock_wait(struct site *site, const struct lock *lock)
+{
+    ledger_move_site(site, STATE_LOCK);
+    site->lock = lock;
+    site->object = NULL;
+    site->peer_thread = NULL;
 }

@@ -12,6 +12,12 @@
  */
 #define LEDGER_USUAL_PERIOD 0.004
 
+/* As achieved, or else the usual. */
+static inline double run_sample_period(const struct run *run)
+{
+    return run->sample_period > 0 ? run->sample_period : LEDGER_USUAL_PERIOD;
+}
+
 /* What was measured of one thread. */
 struct thread_reading {
     struct thread *thread; /* with its `lifetime` and `on_cpu` */
@@ -31,6 +37,9 @@ double thread_reading_timed(const struct thread_reading *reading);
 
 /* Puts a site of a closed ledger in another state. */
 void ledger_move_site(struct site *site, enum state state);
+
+/* The same for a wait that turns out to be for a lock. */
+void ledger_make_lock_wait(struct site *site, const struct lock *lock);
 
 /* Fills in the ledgers and `sample_period`, scales sampled sites and their events to agree with
  * the ledgers, and adds sites for the time that has no call path. */

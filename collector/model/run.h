@@ -51,6 +51,7 @@ struct lock {
     const char *name; /* its variable, or else (set by classify/) "lock in FUNCTION" */
     bool has_variable;
     bool stands_for_many; /* more locks than the agent tells apart; never a single queue */
+    unsigned capacity;    /* of a semaphore: how many threads can hold it at once. Otherwise 0 */
     bool hides_holders;   /* it is taken and released where no wrapper sees */
 };
 
@@ -88,8 +89,9 @@ struct site {
     const char *file;
     bool on_channel; /* `io` on a socket, pipe or terminal: waiting for a peer, not for a disk */
     const struct lock *lock;
-    const char *object;    /* the variable of the condition, semaphore or futex waited on */
-    uint64_t object_place; /* tells those of one process apart; or 0 */
+    const char *object;           /* the variable of the condition, semaphore or futex waited on */
+    const struct lock *semaphore; /* waited on, if threads give it back; until the dumps are read */
+    uint64_t object_place;        /* tells those of one process apart; or 0 */
     const struct stack *peer_stack;   /* where the lock was released, or the waker was */
     const struct thread *peer_thread; /* the waker */
 

@@ -71,6 +71,14 @@ void warnings_add_sides(GPtrArray *warnings, const GPtrArray *before, const GPtr
             warnings_add(warnings, warning->code, "(after) %s", warning->message);
 }
 
+bool warnings_have(const GPtrArray *warnings, enum warning_code code)
+{
+    FOR_EACH (struct warning, warning, warnings)
+        if (warning->code == code)
+            return true;
+    return false;
+}
+
 bool warnings_have_level(const GPtrArray *warnings, enum warning_level level)
 {
     FOR_EACH (struct warning, warning, warnings)

@@ -84,6 +84,8 @@ enum warning_level {
     X(FOLLOWER,               "follower",              SERIOUS) \
     X(TURNS,                  "turns",                 SERIOUS) \
     X(NO_PHASES,              "no_phases",             SERIOUS) \
+    X(PACED,                  "paced",                 VOID) \
+    X(UNSEEN_WAITS,           "unseen_waits",          VOID) \
     X(ONLY_WAITS,             "only_waits",            SERIOUS)
 /* clang-format on */
 
@@ -106,6 +108,7 @@ enum warning_level warning_level(enum warning_code code);
 enum warning_code warning_named(const char *name);
 
 GPtrArray *warnings_create(void);
+bool warnings_have(const GPtrArray *warnings, enum warning_code code);
 bool warnings_have_level(const GPtrArray *warnings, enum warning_level level);
 
 /* Adds a warning, unless the same one is there already. The message is whole sentences. */

@@ -70,11 +70,10 @@ static void check_semaphores(GPtrArray *remarks, const struct usage *usage)
     FOR_EACH (struct wait, wait, usage->waits.all)
         if (wait->waker == wait->waiter && wait_is_frequent(wait) &&
             wait->seconds > MATTERS * usage->run->elapsed * wait->waiter->alive)
-            warnings_add(
-                remarks, WARNING_TURNS,
-                "The %s threads wait for one another in %s. If that guards something, as "
-                "a semaphore does, work under it gains more than this, and other work less.",
-                wait->waiter->name, wait->function ? wait->function : "unknown code");
+            warnings_add(remarks, WARNING_TURNS,
+                         "The %s threads wait for one another in %s. If that guards something, "
+                         "work under it gains more than this, and other work less.",
+                         wait->waiter->name, wait->function ? wait->function : "unknown code");
 }
 
 static void check_recording(GPtrArray *remarks, const struct usage *usage)

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/map.h"
+#include "model/ledger.h"
 
 #include <math.h>
 
@@ -16,7 +17,6 @@ static const double SHORTEST_WINDOW_SECONDS = 0.01;
 
 /* The deviance between two spans from which they differ by more than sampling does. */
 static const double SIGNIFICANT = 20;
-static const double SAMPLE_SECONDS = 0.004;
 
 /* Spans are alike if they have this share of their work a second in common. */
 static const double ALIKE = 0.6;
@@ -122,18 +122,18 @@ static double span_length(const struct span *span)
 
 static double log_likelihood(double seconds, double length)
 {
-    return seconds > 0 ? seconds / SAMPLE_SECONDS * log(seconds / length) : 0;
+    return seconds > 0 ? seconds * log(seconds / length) : 0;
 }
 
 /* How much better two Poisson rates for each task fit than one. */
-static double deviance(const struct span *a, const struct span *b)
+static double deviance(const struct span *a, const struct span *b, double sample_period)
 {
     double gain = 0;
     for (unsigned i = 0; i < MAX_TASKS; i++)
         gain += log_likelihood(a->seconds[i], span_length(a)) +
                 log_likelihood(b->seconds[i], span_length(b)) -
                 log_likelihood(a->seconds[i] + b->seconds[i], b->end - a->start);
-    return 2 * gain;
+    return 2 * gain / sample_period;
 }
 
 /* Whether `pool`, or for NULL all of them, works alike in two spans and at `least_rate` in one. */
@@ -176,7 +176,8 @@ static void merge_until_significant(const struct cutter *cutter)
         unsigned closest = 0;
         double least = INFINITY;
         for (unsigned i = 0; i + 1 < cutter->spans->len; i++) {
-            double distance = deviance(span_at(cutter, i), span_at(cutter, i + 1));
+            double distance = deviance(span_at(cutter, i), span_at(cutter, i + 1),
+                                       run_sample_period(cutter->usage->run));
             if (distance < least) {
                 least = distance;
                 closest = i;

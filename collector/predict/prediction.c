@@ -137,6 +137,8 @@ static void apply_model(struct prediction *prediction, const struct predictor *p
     unsigned typical = limit_typical(limits, count);
     const struct scenario *scenario = predictor->scenarios->pdata[typical];
     prediction->limit_after = limits[typical];
+    prediction->command = run_fact(scenario->demands.usage->run, "command");
+    prediction->is_of_server = scenario->demands.usage->run->is_server;
     scenario_list_reappearances(scenario, &results[typical], prediction->reappears);
     caveats_add(prediction, scenario->demands.usage, &results[typical]);
     widen_range(prediction, variance(prediction, sums, results, count));

@@ -27,6 +27,8 @@ struct prediction {
     double elapsed;   /* seconds a run as recorded; NAN for an imported profile */
     double saved;     /* thread-seconds a run */
     struct limit limit_before, limit_after;
+    const char *command; /* that was recorded, or NULL */
+    bool is_of_server;
     GArray *reappears; /* struct reappearance, largest first */
 
     /* Why `change` is only the most that could be gained, as struct warning. Empty if it is an

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "base/text.h"
 #include "report/sections.h"
 #include "report/words.h"
 
@@ -74,9 +75,70 @@ static void add_outcome(struct section *section, const struct prediction *predic
                 whole_percent(prediction->amdahl));
 }
 
-static void add_reappearances(GPtrArray *document, const struct prediction *prediction)
+static void add_measured_outcome(struct section *section, const struct prediction *prediction,
+                                 const struct measurement *measurement)
 {
-    if (prediction->reappears->len == 0)
+    double change = measurement->change;
+    const char *gain = round(change * 100) == 0
+                           ? "about as long"
+                           : name_printf("about %s time", less_or_more(change));
+    struct block *block = section_add(section, BLOCK_PARAGRAPH, "If %s, the same work would take ",
+                                      supposition(prediction));
+    block_append(block_append(block, STYLE_STRONG, gain), STYLE_PLAIN,
+                 name_printf(", by experiment: %s → %s.", format_duration(prediction->elapsed),
+                             format_duration(prediction->elapsed * (1 + change))));
+}
+
+static void add_figures(GPtrArray *document, const struct prediction *prediction,
+                        const struct measurement *measurement)
+{
+    struct section *section = document_add_section(document, "figures", NULL, NULL);
+    struct block *table = section_add_table(section, "lrll");
+    table_add_heading(table, "", "time", "", "");
+    table_add_row(table, "experiment", less_or_more(measurement->change),
+                  isnan(measurement->low) ? ""
+                                          : name_printf("%s to %s", less_or_more(measurement->low),
+                                                        less_or_more(measurement->high)),
+                  isnan(measurement->low)
+                      ? "one pair, so no interval"
+                      : name_printf("95%% interval, from %u pairs", measurement->pairs));
+    table_add_row(
+        table, "model", less_or_more(prediction->change),
+        name_printf("%s to %s", less_or_more(prediction->low), less_or_more(prediction->high)),
+        prediction->bounds->len ? "only a bound" : "likely range");
+    table_add_row(table, "CPU profile", less_or_more(prediction->amdahl), "", "Amdahl's law");
+    if (measurement->reach < 1)
+        section_add(section, BLOCK_NOTE,
+                    "The experiment tried %s of the change, and its result is scaled up.",
+                    whole_percent(measurement->reach));
+    FOR_EACH (struct warning, bound, prediction->bounds)
+        if (bound->code == WARNING_ALLOCATOR || bound->code == WARNING_STORAGE ||
+            bound->code == WARNING_HAND_OVER)
+            section_add_labelled(section, BLOCK_WARNING, STYLE_CAUTION,
+                                 "The experiment cannot settle this:", bound->message);
+}
+
+/* Only a recording has a command to run again. */
+static void offer_experiment(struct section *section, const struct prediction *prediction)
+{
+    if (!prediction->command ||
+        (!prediction->bounds->len && !warnings_have(prediction->remarks, WARNING_HOLDERS) &&
+         !warnings_have(prediction->remarks, WARNING_TURNS)))
+        return;
+    g_autoptr(GString) options = g_string_new(NULL);
+    FOR_EACH_ITEM (const struct speedup, speedup, prediction->speedups)
+        g_string_append_printf(
+            options, " --faster %s",
+            text_for_shell(name_printf("%s=%g", speedup->function, speedup->cut * 100)));
+    section_add(section, BLOCK_PARAGRAPH,
+                "To measure it by experiment: shiftprof predict --verify%s%s -- %s", options->str,
+                prediction->is_of_server ? " --ready CMD --load CMD" : "", prediction->command);
+}
+
+static void add_reappearances(GPtrArray *document, const struct prediction *prediction,
+                              const GArray *reappears)
+{
+    if (reappears->len == 0)
         return;
     struct section *section = document_add_section(
         document, "reappears",
@@ -85,9 +147,8 @@ static void add_reappearances(GPtrArray *document, const struct prediction *pred
         NULL);
     struct block *table = section_add_table(section, "rlnnn");
     table_add_heading(table, "time", "state", "thread", "in", "waiting for");
-    for (unsigned i = 0; i < MIN(prediction->reappears->len, MAX_ROWS); i++) {
-        const struct reappearance *in =
-            &g_array_index(prediction->reappears, struct reappearance, i);
+    for (unsigned i = 0; i < MIN(reappears->len, MAX_ROWS); i++) {
+        const struct reappearance *in = &g_array_index(reappears, struct reappearance, i);
         table_add_row(table, format_weight_change(in->seconds, "seconds"), state_name(in->state),
                       in->pool, in->function ? in->function : "-",
                       in->awaited.kind ? limit_name(&in->awaited) : "other threads");
@@ -100,13 +161,29 @@ static void add_notes(struct section *section, const char *label, const GPtrArra
         section_add_labelled(section, BLOCK_WARNING, STYLE_CAUTION, label, note->message);
 }
 
-void prediction_sections(GPtrArray *document, const struct prediction *prediction)
+void prediction_sections(GPtrArray *document, const struct prediction *prediction,
+                         const struct measurement *measurement)
 {
     struct section *section = document_add_section(document, "outcome", NULL, NULL);
+    if (measurement && !measurement->voids->len) {
+        add_measured_outcome(section, prediction, measurement);
+        add_figures(document, prediction, measurement);
+        add_reappearances(document, prediction, measurement->reappears);
+        if (prediction->limit_before.kind != LIMIT_UNKNOWN)
+            section_add(document_add_section(document, "limit", NULL, NULL), BLOCK_PARAGRAPH,
+                        "Limit now: %s.", limit_phrase(&prediction->limit_before));
+        return;
+    }
+    if (measurement) {
+        add_notes(section, "The experiment is void:", measurement->voids);
+        section = document_add_section(document, "model", "By the model alone", NULL);
+    }
     add_outcome(section, prediction);
     add_notes(section, "Only a bound:", prediction->bounds);
     add_notes(section, "Note:", prediction->remarks);
-    add_reappearances(document, prediction);
+    if (!measurement)
+        offer_experiment(section, prediction);
+    add_reappearances(document, prediction, prediction->reappears);
     if (prediction->limit_before.kind == LIMIT_UNKNOWN)
         return;
     section = document_add_section(document, "limit", NULL, NULL);

@@ -1,8 +1,10 @@
 /* Predictions in words. */
 #pragma once
 
-#include "predict/prediction.h"
+#include "predict/measurement.h"
 #include "report/document.h"
 
-void prediction_sections(GPtrArray *document, const struct prediction *prediction);
+/* `measurement` may be NULL. */
+void prediction_sections(GPtrArray *document, const struct prediction *prediction,
+                         const struct measurement *measurement);
 void ranking_sections(GPtrArray *document, const struct ranking *ranking);

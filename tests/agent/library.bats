@@ -37,7 +37,7 @@ includes() {
 # The linker keeps only what can be reached from the roots, and lists what that leaves undefined.
 calls_reachable_from() {
     cp -r "$BUILD/agent" objects
-    for object in lifecycle/recording wrap/openmp; do
+    for object in lifecycle/recording wrap/openmp wrap/dilated; do
         objcopy --remove-section='.init_array*' objects/$object.o
     done
     # shellcheck disable=SC2046 # a list of paths; objects of files that are gone may be left over

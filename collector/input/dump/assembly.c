@@ -9,6 +9,7 @@
 #include "input/dump/openmp.h"
 #include "input/dump/process_edges.h"
 #include "input/dump/provenance.h"
+#include "input/dump/semaphores.h"
 #include "input/launch_notes.h"
 #include "model/warning.h"
 #include "model/window.h"
@@ -249,6 +250,7 @@ static void finish(struct assembly *assembly)
     ledger_close(run, assembly->readings, assembly->warnings);
     openmp_find_waits(run, assembly->readings);
     built_locks_find(run);
+    semaphores_find_locks(run);
     gaps_warn_of_tick(run, assembly->readings, assembly->warnings);
     process_edges_add_starts(&assembly->edges, run, assembly->with_events);
     if (check_processes(assembly))

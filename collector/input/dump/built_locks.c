@@ -80,14 +80,6 @@ static const struct stack *as_runtime(const struct stack *stack, const struct st
     return stack_push(as_runtime(stack->caller, caller), frame_intern(&frame));
 }
 
-static void make_lock_wait(struct site *site, const struct lock *lock)
-{
-    ledger_move_site(site, STATE_LOCK);
-    site->lock = lock;
-    site->object = NULL;
-    site->peer_thread = NULL;
-}
-
 static void examine_path(struct search *search, struct site *site)
 {
     const struct built_lock *kind = NULL;
@@ -102,7 +94,7 @@ static void examine_path(struct search *search, struct site *site)
         /* A release from elsewhere may have been of another lock. */
         while (site->peer_stack && site->peer_stack->frame->function != caller)
             site->peer_stack = site->peer_stack->caller;
-        make_lock_wait(site, lock_known_as(search, NULL, (uintptr_t)caller));
+        ledger_make_lock_wait(site, lock_known_as(search, NULL, (uintptr_t)caller));
         return;
     }
     struct lock *lock =
@@ -111,7 +103,7 @@ static void examine_path(struct search *search, struct site *site)
         lock->name = site->object;
         lock->has_variable = true;
     }
-    make_lock_wait(site, lock);
+    ledger_make_lock_wait(site, lock);
 }
 
 static const struct held_lock *gil_of(struct search *search, const struct process *process)
@@ -152,7 +144,7 @@ void built_locks_find(struct run *run)
         if (site->state != STATE_WAIT)
             continue;
         if (site->object && g_str_has_prefix(site->object, GIL_VARIABLE "+"))
-            make_lock_wait(site, gil_of(&search, site->thread->process)->lock);
+            ledger_make_lock_wait(site, gil_of(&search, site->thread->process)->lock);
         else
             examine_path(&search, site);
     }

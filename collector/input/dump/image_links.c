@@ -30,6 +30,14 @@ void image_add_links(struct image *image)
         if (object->shared_id)
             g_hash_table_insert(image->shared_ids, GSIZE_TO_POINTER(object->place),
                                 GUINT_TO_POINTER(object->shared_id));
+    FOR_EACH_RECORD (struct dump_object, object, image->file, DUMP_OBJECT) {
+        struct lock *lock =
+            object->capacity && object->place ? image_lock(image, object->place) : NULL;
+        if (lock) {
+            lock->capacity = MAX(lock->capacity, object->capacity);
+            g_hash_table_insert(image->locks, GSIZE_TO_POINTER(object->place), lock);
+        }
+    }
     FOR_EACH_RECORD (struct dump_wakes, record, image->file, DUMP_WAKES)
         add_wakes(image, record);
     const struct dump_thread *first =

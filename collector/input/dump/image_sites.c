@@ -67,6 +67,8 @@ void image_set_object(struct image *image, struct site *site, uint64_t place)
     }
     site->object = dump_stacks_variable(&image->stacks, place);
     site->object_place = place;
+    const struct lock *lock = g_hash_table_lookup(image->locks, GSIZE_TO_POINTER(place));
+    site->semaphore = lock && lock->capacity ? lock : NULL;
     void *shared_id = g_hash_table_lookup(image->shared_ids, GSIZE_TO_POINTER(place));
     if (shared_id)
         links_add_wait(image->links, links_channel(CHANNEL_SEMAPHORE, GPOINTER_TO_UINT(shared_id)),

@@ -64,7 +64,7 @@ static void add_time(struct run *run, const struct edge *edge, const char *marke
         return;
     struct thread *thread = edge->thread;
     /* As many samples as it would have had, so that a change in it is tested like any other. */
-    double period = run->sample_period > 0 ? run->sample_period : LEDGER_USUAL_PERIOD;
+    double period = run_sample_period(run);
     struct site site = {.state = STATE_CPU,
                         .thread = thread,
                         .stack = stack_push_name(NULL, marker, true),

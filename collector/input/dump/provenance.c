@@ -1,7 +1,9 @@
 #include "input/dump/provenance.h"
 
+#include "base/each.h"
 #include "base/format.h"
 #include "base/name.h"
+#include "base/text.h"
 #include "model/labels.h"
 
 #include <shiftprof_settings.h>
@@ -28,13 +30,8 @@ const char *provenance_value(const struct dump_file *file, const char *key)
 static const char *join_for_shell(const GPtrArray *words)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    for (unsigned i = 0; i < words->len; i++) {
-        const char *word = words->pdata[i];
-        bool is_plain =
-            *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_")];
-        g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
-        g_string_append_printf(line, "%s%s", i ? " " : "", g_strdelimit(quoted, "\n\t", ' '));
-    }
+    FOR_EACH (const char, word, words)
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", text_for_shell(word));
     return line->len ? name_intern(line->str) : NULL;
 }
 

@@ -38,7 +38,21 @@ static json_t *with_outcome(json_t *object, const struct prediction *prediction)
     return object;
 }
 
-json_t *prediction_json(const struct prediction *prediction, const GPtrArray *input_warnings)
+static json_t *json_from_measurement(const struct measurement *measurement)
+{
+    json_t *object = json_object();
+    json_put(object, "change", json_from_number(measurement->change));
+    json_put(object, "interval", json_from_interval(measurement->low, measurement->high));
+    json_put(object, "void", json_from_warnings(measurement->voids));
+    json_put(object, "pairs", json_from_count(measurement->pairs));
+    json_put(object, "stretch", json_from_number(measurement->stretch));
+    json_put(object, "slowed_share", json_from_number(measurement->slowed_share));
+    json_put(object, "reappears", json_from_reappearances(measurement->reappears));
+    return object;
+}
+
+json_t *prediction_json(const struct prediction *prediction, const struct measurement *measurement,
+                        const GPtrArray *input_warnings)
 {
     json_t *document = with_outcome(json_document(), prediction);
     json_put(document, "limit_before", json_from_limit(&prediction->limit_before));
@@ -47,6 +61,8 @@ json_t *prediction_json(const struct prediction *prediction, const GPtrArray *in
     json_put(document, "elapsed_s", json_from_number(prediction->elapsed));
     json_put(document, "saved_s", json_from_number(prediction->saved));
     json_put(document, "reappears", json_from_reappearances(prediction->reappears));
+    if (measurement)
+        json_put(document, "measured", json_from_measurement(measurement));
     json_t *warnings = json_from_warnings(input_warnings);
     json_t *remarks = json_from_warnings(prediction->remarks);
     json_array_extend(warnings, remarks);

@@ -1,0 +1,62 @@
+/* Slows one thread, for `predict --verify`. If all else takes twice as long as it did, a function
+ * that does not is in effect twice as fast.
+ *
+ * Computing is lengthened by spinning, so that it needs a CPU for longer, and storage by sleeping.
+ * A thread pays what it owes before each wrapped call, where others could notice, and at each tick.
+ * Nothing here runs unless `dilation` is set. The caller must have entered the agent. */
+#pragma once
+
+#include "dilate/targets.h"
+#include "libc/calls.h"
+#include "record/thread.h"
+
+enum {
+    DILATOR_CACHE_BITS = 6
+};
+
+struct segment_start {
+    uint64_t call_hash;
+    struct dilation_segment *segment;
+    float left; /* of the stack at that call */
+};
+
+struct dilator {
+    uint64_t mark_ns;                /* running time is counted up to this moment */
+    uint64_t ran_ns;                 /* the thread's CPU clock then, or an estimate of it */
+    int64_t to_spin_ns, to_sleep_ns; /* negative if it overshot */
+    long sleeps;                     /* the kernel's count, as last read */
+
+    struct segment_start start;
+    unsigned ticks;    /* in this segment */
+    float latest_left; /* at the latest of them */
+    bool has_just_paid_tick;
+
+    unsigned call_targets; /* that the call in progress is itself */
+    bool is_spinning;      /* for another thread, which is slowed already */
+    struct segment_start cache[1 << DILATOR_CACHE_BITS];
+};
+
+void dilator_begin_thread(struct dilator *dilator, struct thread *thread);
+
+/* Spins for what the thread owes, and returns for how long. */
+uint64_t dilator_pay(struct dilator *dilator, struct thread *thread);
+
+/* Calls with the same `call_hash` are taken to have the same path. */
+void dilator_begin_segment(struct dilator *dilator, struct thread *thread, enum call call,
+                           uint64_t call_hash);
+
+/* For a sample whose stack has been walked. */
+void dilator_tick(struct dilator *dilator, struct thread *thread);
+
+/* Pays first. Until it is called again, the thread's running is not lengthened. */
+void dilator_set_spinning(struct dilator *dilator, struct thread *thread, bool is_spinning);
+
+/* How many times as long a wait at the calling thread's present stack is to be. */
+float dilator_wait_factor(struct dilator *dilator, struct thread *thread);
+
+/* How long the thread has slept since `mark_ns` and `ran_ns` had these values. */
+uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread, uint64_t mark_ns,
+                             uint64_t ran_ns);
+
+/* Sleeps on, after a wait of this length. */
+void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, uint64_t ns);

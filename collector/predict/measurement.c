@@ -1,0 +1,241 @@
+#include "predict/measurement.h"
+
+#include "base/each.h"
+#include "base/format.h"
+#include "base/map.h"
+#include "base/share.h"
+#include "classify/blame.h"
+#include "stats/series.h"
+#include "stats/thresholds.h"
+
+#include <math.h>
+
+/* A run is slowed at least enough to see that it was, and at most what anyone would wait for. */
+static const double LEAST_STRETCH = 2, MOST_STRETCH = 10;
+
+/* The control may take this much less, or more, of the extra time than it was given. */
+static const double STRETCH_TOLERANCE = 0.35;
+
+/* A share of the run: a program that waits this long for the outside may be paced by it. */
+static const double SOME_WAITING = 0.03;
+
+static const double LEAST_SAMPLES = 10;
+
+struct measured_wait {
+    const char *pool, *function, *lock;
+    uintptr_t state;
+    double seconds[ARM_COUNT]; /* over all rounds, a run or a unit of work */
+};
+
+DEFINE_SET(measured_wait, struct measured_wait, state)
+
+/* The dilator lengthens running, and the sleeps and storage that wrappers see. */
+static bool can_be_slowed(const struct site *site)
+{
+    return !site->is_sampled && site_activity(site) != ACTIVITY_PEER;
+}
+
+static void check_recording(struct measurement *measurement, const struct run *run,
+                            const struct targets *targets)
+{
+    double under = 0, out_of_reach = 0, samples = 0, unseen = 0, working = 0;
+    FOR_EACH (struct site, site, run->sites) {
+        double blocked = fmax(site->seconds - site->on_cpu, 0);
+        working += site_working(site);
+        unseen += site->state == STATE_ALLOCATOR                  ? blocked
+                  : site->state == STATE_LOCK && site->is_sampled ? site->seconds
+                                                                  : 0;
+        if (!targets_of(targets, site))
+            continue;
+        under += site->seconds;
+        out_of_reach += can_be_slowed(site) ? 0 : blocked;
+        samples += site->samples;
+    }
+    if (samples < LEAST_SAMPLES)
+        warnings_add(measurement->voids, WARNING_FEW_SAMPLES,
+                     "A run has only %s there. Give the program more to do.",
+                     format_counted(samples, "sample"));
+    else if (out_of_reach > SHARE_NOTABLE * under)
+        warnings_add(
+            measurement->voids, WARNING_UNSEEN_WAITS,
+            "%s of the time there is waiting for sockets, page faults or stdio, whose pace the "
+            "experiment cannot change.",
+            format_share(out_of_reach / under));
+    if (unseen > SHARE_NOTABLE * working)
+        warnings_add(measurement->voids, WARNING_UNSEEN_WAITS,
+                     "Threads waited %s for locks that no wrapper sees, such as stdio's or the "
+                     "allocator's, and the experiment cannot change how long those are held.",
+                     format_duration(unseen));
+}
+
+struct measurement *measurement_create(const struct profile *recording,
+                                       const struct prediction *prediction)
+{
+    struct targets targets = {.count = prediction->speedups->len, .with_peer_waits = true};
+    double cuts[MAX_TARGETS] = {0}, deepest = 0;
+    for (unsigned i = 0; i < targets.count; i++) {
+        const struct speedup *speedup = &g_array_index(prediction->speedups, struct speedup, i);
+        targets.functions[i] = speedup->function;
+        cuts[i] = speedup->cut;
+    }
+    const struct run *run = recording->runs->pdata[0];
+    FOR_EACH (struct site, site, run->sites)
+        deepest = fmax(deepest, 1 - targets_time_left(targets_of(&targets, site), cuts));
+    struct measurement *measurement = g_new0(struct measurement, 1);
+    *measurement = (struct measurement){
+        .stretch = CLAMP(1 / (1 - deepest), LEAST_STRETCH, MOST_STRETCH),
+        .reach = fmin(1, (1 - 1 / MOST_STRETCH) / deepest),
+        .change = NAN,
+        .low = NAN,
+        .high = NAN,
+        .slowed_share = NAN,
+        .reappears = g_array_new(false, false, sizeof(struct reappearance)),
+        .voids = warnings_create(),
+        .wait_set = measured_wait_set_create(),
+        .waits = g_ptr_array_new_with_free_func(g_free),
+        .work = run->work,
+    };
+    for (enum arm arm = 0; arm < ARM_COUNT; arm++) {
+        measurement->outcomes[arm] = series_create(0);
+        measurement->outside_waits[arm] = series_create(0);
+    }
+    check_recording(measurement, run, &targets);
+    return measurement;
+}
+
+void measurement_destroy(struct measurement *measurement)
+{
+    for (enum arm arm = 0; arm < ARM_COUNT; arm++) {
+        g_array_unref(measurement->outcomes[arm]);
+        g_array_unref(measurement->outside_waits[arm]);
+    }
+    g_array_unref(measurement->reappears);
+    g_ptr_array_unref(measurement->voids);
+    g_hash_table_unref(measurement->wait_set);
+    g_ptr_array_unref(measurement->waits);
+    g_free(measurement);
+}
+
+static double outside_waiting(const struct run *run)
+{
+    struct pools pools;
+    pools_init(&pools, run);
+    const struct pool *busiest = NULL;
+    FOR_EACH (const struct pool, pool, pools.all)
+        if (!busiest || seconds_busy(pool->seconds) > seconds_busy(busiest->seconds))
+            busiest = pool;
+    double seconds =
+        busiest
+            ? (busiest->seconds[ACTIVITY_TIMER] + busiest->seconds[ACTIVITY_PEER]) / busiest->alive
+            : 0;
+    pools_deinit(&pools);
+    return seconds;
+}
+
+static void add_launch(struct measurement *measurement, enum arm arm, const struct run *run)
+{
+    double units = measurement->work > 0 && run->work > 0 ? run->work / measurement->work : 1;
+    double outcome = run->elapsed / units, outside = outside_waiting(run) / units;
+    g_array_append_val(measurement->outcomes[arm], outcome);
+    g_array_append_val(measurement->outside_waits[arm], outside);
+    FOR_EACH (struct site, site, run->sites) {
+        enum activity activity = site_activity(site);
+        if (!site->thread || (activity != ACTIVITY_LOCK && activity != ACTIVITY_THREAD))
+            continue;
+        struct measured_wait key = {.pool = site->thread->pool_name,
+                                    .function = stack_blamed_function(site->stack),
+                                    .lock = site->lock ? site->lock->name : NULL,
+                                    .state = site->state};
+        struct measured_wait *wait =
+            set_find_or_add(measurement->wait_set, measurement->waits, &key, sizeof key);
+        wait->seconds[arm] += fmax(site->seconds - site->on_cpu, 0) / units;
+    }
+}
+
+void measurement_add_round(struct measurement *measurement, const struct run *const runs[ARM_COUNT])
+{
+    for (enum arm arm = 0; arm < ARM_COUNT; arm++)
+        add_launch(measurement, arm, runs[arm]);
+    measurement->pairs++;
+}
+
+/* A program that keeps pace with a clock or a load takes up the slowing in its waits. */
+bool measurement_is_void(struct measurement *measurement)
+{
+    if (measurement->voids->len)
+        return true;
+    double plain = series_mean(measurement->outcomes[ARM_PLAIN]),
+           control = series_mean(measurement->outcomes[ARM_CONTROL]);
+    measurement->slowed_share = (control / plain - 1) / (measurement->stretch - 1);
+    double waited = series_mean(measurement->outside_waits[ARM_PLAIN]);
+    bool lost_its_waits = waited > SOME_WAITING * plain &&
+                          series_mean(measurement->outside_waits[ARM_CONTROL]) < waited / 2;
+    if (measurement->slowed_share < 1 - STRETCH_TOLERANCE || lost_its_waits)
+        warnings_add(measurement->voids, WARNING_PACED,
+                     "Slowed %.3g times over, the program took %.2g times as long%s: a clock, an "
+                     "outside load or a wait that no wrapper sees sets its pace. If it runs for a "
+                     "fixed time, give --work-from.",
+                     measurement->stretch, control / plain,
+                     lost_its_waits ? " and stopped waiting" : "");
+    else if (measurement->slowed_share > 1 + STRETCH_TOLERANCE)
+        warnings_add(
+            measurement->voids, WARNING_UNSEEN_WAITS,
+            "Slowed %.3g times over, the program took %.2g times as long: its threads wait "
+            "by spinning, or do more work when there is more time.",
+            measurement->stretch, control / plain);
+    return measurement->voids->len;
+}
+
+static int compare_reappearances(const void *left, const void *right)
+{
+    return COMPARE(((const struct reappearance *)right)->seconds,
+                   ((const struct reappearance *)left)->seconds);
+}
+
+static void list_reappearances(struct measurement *measurement, double saved)
+{
+    FOR_EACH (struct measured_wait, wait, measurement->waits) {
+        struct reappearance grown = {
+            (enum state)wait->state,
+            wait->function,
+            wait->pool,
+            {.kind = wait->lock ? LIMIT_LOCK : LIMIT_UNKNOWN, .name = wait->lock},
+            (wait->seconds[ARM_TREATMENT] - wait->seconds[ARM_CONTROL]) / measurement->stretch /
+                measurement->pairs};
+        if (grown.seconds > SHARE_NOTABLE * saved)
+            g_array_append_val(measurement->reappears, grown);
+    }
+    g_array_sort(measurement->reappears, compare_reappearances);
+}
+
+void measurement_conclude(struct measurement *measurement, const struct prediction *prediction,
+                          double target_samples)
+{
+    if (!measurement->pairs)
+        warnings_add(measurement->voids, WARNING_CUT_SHORT,
+                     "No pair had finished when it was stopped. One takes up to %.3g times as long "
+                     "as the program.",
+                     1 + 2 * measurement->stretch);
+    if (measurement_is_void(measurement))
+        return;
+    double plain = series_mean(measurement->outcomes[ARM_PLAIN]),
+           control = series_mean(measurement->outcomes[ARM_CONTROL]);
+
+    /* What could not be slowed, such as wake-ups, is the same in both, and is put back in full. */
+    double scale = fmin(1, control / (measurement->stretch * plain)) / measurement->reach;
+    g_autoptr(GArray) before = series_logarithms(measurement->outcomes[ARM_CONTROL]);
+    g_autoptr(GArray) after = series_logarithms(measurement->outcomes[ARM_TREATMENT]);
+    double ratio = series_mean(after) - series_mean(before);
+    measurement->change = fmax(-1, scale * expm1(ratio));
+    list_reappearances(measurement, prediction->saved);
+    if (measurement->pairs < 2)
+        return;
+    /* Every pair shares one estimate of how much of the running is the functions'. */
+    double by_samples = target_samples > 0 ? 2 * fabs(measurement->change) *
+                                                 sqrt((1 - prediction->cpu_share) / target_samples)
+                                           : 0;
+    double by_pairs =
+        scale * exp(ratio) * estimate_margin(series_difference(before, after, true), OUTCOME_ALPHA);
+    measurement->low = fmax(-1, measurement->change - hypot(by_pairs, by_samples));
+    measurement->high = measurement->change + hypot(by_pairs, by_samples);
+}
