@@ -34,6 +34,7 @@ struct dilation {
     uint32_t version, range_count;
     float stretch;                    /* all takes this many times as long... */
     float left[DILATION_MAX_TARGETS]; /* ...times this under each target, unless `is_control` */
+    float least_left;
     uint8_t is_control, only_in_region;
     uint8_t call_targets[DILATION_MAX_CALLS]; /* by the row in shiftprof_calls.h */
 
@@ -41,6 +42,7 @@ struct dilation {
     uint64_t target_samples;
     struct dilation_segment all[2]; /* those that begin outside the targets, and under one */
     struct dilation_segment segments[1 << DILATION_SEGMENT_BITS];
+    struct dilation_segment finer[1 << DILATION_SEGMENT_BITS]; /* by thread, and by its progress */
 
     struct dilation_range ranges[];
 };

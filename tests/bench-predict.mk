@@ -6,7 +6,8 @@ PREDICT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard $(PREDICT_BENCH)
 predict-programs: $(PREDICT_PROGRAMS)
 
 bench-predict: all predict-programs
-	@$(PREDICT_BENCH)/run $(BUILD) $(PROGRAMS)
+	@$(PACKAGES) install bench
+	@python3 -B $(PREDICT_BENCH)/predict_bench.py --build $(BUILD) $(ARGS)
 
 $(PREDICT_PROGRAMS): $(BUILD)/%: %.c $(BUILD)/$(PREDICT_BENCH)/kit.o $(PREDICT_BENCH)/kit.h
 	@mkdir -p $(@D)

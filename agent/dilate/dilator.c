@@ -9,17 +9,21 @@
 enum {
     BRIEF_NS = 20000, /* too short to hide a sleep, so the CPU clock need not be asked */
     LONGEST_SPIN_NS = 1000000,
+    STEPS_BETWEEN_READINGS = 300,
     MOST_OVERSLEPT_NS = 5000000,
     /* After this many, a segment goes by its own samples and not by those of its like. */
     TICKS_TO_STAND_ALONE = 4,
 };
 
+static bool is_slowing(void)
+{
+    return dilation->stretch > 1 && (!dilation->only_in_region || run_phase() == DUMP_IN_REGION);
+}
+
 static float factor_for(float left)
 {
-    if (dilation->only_in_region && run_phase() != DUMP_IN_REGION)
-        return 1;
     float factor = dilation->stretch * (dilation->is_control ? 1 : left);
-    return factor > 1 ? factor : 1;
+    return factor > 1 && is_slowing() ? factor : 1;
 }
 
 /* For how long the thread has run since this was last asked. */
@@ -36,12 +40,13 @@ static int64_t take_running(struct dilator *dilator, struct thread *thread)
 
 static void charge(struct dilator *dilator, struct thread *thread)
 {
-    float left = dilator->ticks > TICKS_TO_STAND_ALONE
-                     ? dilator->latest_left
-                     : targets_left_in(dilator->start.segment, dilator->start.left);
+    float left = dilator->ticks > TICKS_TO_STAND_ALONE ? dilator->latest_left
+                                                       : targets_left_in(dilator->position);
     int64_t ran_ns = take_running(dilator, thread);
-    if (!dilator->is_spinning)
-        dilator->to_spin_ns += (int64_t)((factor_for(left) - 1) * (float)ran_ns);
+    if (dilator->is_spinning)
+        return;
+    dilator->to_spin_ns += (int64_t)((factor_for(left) - 1) * (float)ran_ns);
+    dilator->position.progress_ns += (uint64_t)ran_ns;
 }
 
 /* The agent's own work counts as spinning, so it adds nothing to the run. */
@@ -49,16 +54,19 @@ static void spin(struct dilator *dilator, struct thread *thread)
 {
     while ((dilator->to_spin_ns -= take_running(dilator, thread)) > 0) {
         uint64_t until_ns = dilator->mark_ns + min((uint64_t)dilator->to_spin_ns, LONGEST_SPIN_NS);
+        /* A core that only waits for its clock powers down, and then runs the program slower. */
         while (fast_clock_now(&thread->clock) < until_ns)
-            continue;
+            for (unsigned step = 0; step < STEPS_BETWEEN_READINGS; step++)
+                __asm__ volatile("");
     }
     if (dilator->to_spin_ns < -BRIEF_NS)
         dilator->to_spin_ns = -BRIEF_NS;
 }
 
-void dilator_begin_thread(struct dilator *dilator, struct thread *thread)
+void dilator_begin_thread(struct dilator *dilator, struct thread *thread, unsigned index)
 {
     memset(dilator, 0, sizeof *dilator);
+    dilator->position.thread = index;
     take_running(dilator, thread);
     dilator_begin_segment(dilator, thread, CALL_COUNT, 1);
 }
@@ -85,22 +93,29 @@ void dilator_begin_segment(struct dilator *dilator, struct thread *thread, enum 
                                         targets_left_on(walk, 0)};
         spin(dilator, thread);
     }
-    dilator->start = *start;
+    dilator->position.segment = start->segment;
+    dilator->position.left_at_start = start->left;
 }
 
 void dilator_tick(struct dilator *dilator, struct thread *thread)
 {
     /* A tick that came during the last one's spin finds the thread where that one did. */
-    if (dilator->is_spinning || (dilator->has_just_paid_tick &&
-                                 fast_clock_now(&thread->clock) < dilator->mark_ns + 2 * BRIEF_NS))
+    if (dilator->is_spinning ||
+        (dilator->has_just_paid_tick &&
+         fast_clock_now(&thread->clock) < dilator->mark_ns + clock_tick_ns() / 16))
         return;
     dilator->latest_left = targets_left_on(&thread->paths.walk, dilator->call_targets);
     if (dilator->latest_left < 1)
         ADD(dilation->target_samples, 1);
     if (++dilator->ticks <= TICKS_TO_STAND_ALONE)
-        targets_add_sample(dilator->start.segment, dilator->start.left, dilator->latest_left);
-    dilator_pay(dilator, thread);
-    dilator->has_just_paid_tick = true;
+        targets_add_sample(dilator->position, dilator->latest_left);
+    charge(dilator, thread);
+    /* Whole ticks only, or when the next sample falls would depend on what this one found. */
+    int64_t kept_ns = dilator->to_spin_ns % (int64_t)clock_tick_ns();
+    dilator->has_just_paid_tick = dilator->to_spin_ns > kept_ns;
+    dilator->to_spin_ns -= kept_ns;
+    spin(dilator, thread);
+    dilator->to_spin_ns += kept_ns;
 }
 
 void dilator_set_spinning(struct dilator *dilator, struct thread *thread, bool is_spinning)
@@ -131,10 +146,16 @@ uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread, uin
     return has_slept ? (uint64_t)off_cpu_ns : 0;
 }
 
-void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, uint64_t ns)
+void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, uint64_t ns,
+                           uint64_t plain_ns)
 {
+    if (!is_slowing())
+        return;
     charge(dilator, thread);
-    dilator->to_sleep_ns += (int64_t)((dilator_wait_factor(dilator, thread) - 1) * (float)ns);
+    dilator->to_sleep_ns +=
+        (int64_t)(dilator_wait_factor(dilator, thread) * (float)plain_ns) - (int64_t)ns;
+    if (dilator->to_sleep_ns < -MOST_OVERSLEPT_NS)
+        dilator->to_sleep_ns = -MOST_OVERSLEPT_NS;
     if (dilator->to_sleep_ns <= 0)
         return;
     uint64_t until_ns = clock_now() + (uint64_t)dilator->to_sleep_ns;

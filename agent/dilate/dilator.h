@@ -26,7 +26,7 @@ struct dilator {
     int64_t to_spin_ns, to_sleep_ns; /* negative if it overshot */
     long sleeps;                     /* the kernel's count, as last read */
 
-    struct segment_start start;
+    struct position position;
     unsigned ticks;    /* in this segment */
     float latest_left; /* at the latest of them */
     bool has_just_paid_tick;
@@ -36,7 +36,8 @@ struct dilator {
     struct segment_start cache[1 << DILATOR_CACHE_BITS];
 };
 
-void dilator_begin_thread(struct dilator *dilator, struct thread *thread);
+/* `index` should be the same thread's in every launch. */
+void dilator_begin_thread(struct dilator *dilator, struct thread *thread, unsigned index);
 
 /* Spins for what the thread owes, and returns for how long. */
 uint64_t dilator_pay(struct dilator *dilator, struct thread *thread);
@@ -58,5 +59,6 @@ float dilator_wait_factor(struct dilator *dilator, struct thread *thread);
 uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread, uint64_t mark_ns,
                              uint64_t ran_ns);
 
-/* Sleeps on, after a wait of this length. */
-void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, uint64_t ns);
+/* Sleeps on, after a wait of `ns` that stands for one of `plain_ns`. */
+void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, uint64_t ns,
+                           uint64_t plain_ns);

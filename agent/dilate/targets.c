@@ -46,39 +46,69 @@ float targets_left_on(const struct walk *walk, unsigned call_targets)
     return left;
 }
 
-struct dilation_segment *targets_segment_at(const struct walk *walk, unsigned call)
+static struct dilation_segment *find(struct dilation_segment *table, uint64_t key, bool may_add)
 {
     enum {
         PROBES = 16
     };
-    uint64_t key = call;
-    for (unsigned i = 0; i < walk->count; i++) {
-        uint64_t words[] = {key, module_hash(dump_place_module(walk->places[i])),
-                            walk->places[i] & DUMP_PLACE_ADDRESS};
-        key = XXH3_64bits(words, sizeof words);
-    }
     key |= 1ULL << 63;
     for (unsigned probe = 0; probe < PROBES; probe++) {
-        struct dilation_segment *segment =
-            &dilation->segments[(key + probe) % LENGTH(dilation->segments)];
+        struct dilation_segment *segment = &table[(key + probe) % (1 << DILATION_SEGMENT_BITS)];
         uint64_t found = LOAD(segment->key);
+        if (!found && !may_add)
+            return NULL;
         if (found == key || (!found && (CAS(segment->key, &found, key) || found == key)))
             return segment;
     }
     return NULL;
 }
 
+static uint64_t mix(uint64_t a, uint64_t b, uint64_t c)
+{
+    uint64_t words[] = {a, b, c};
+    return XXH3_64bits(words, sizeof words);
+}
+
+struct dilation_segment *targets_segment_at(const struct walk *walk, unsigned call)
+{
+    uint64_t key = call;
+    for (unsigned i = 0; i < walk->count; i++)
+        key = mix(key, module_hash(dump_place_module(walk->places[i])),
+                  walk->places[i] & DUMP_PLACE_ADDRESS);
+    return find(dilation->segments, key, true);
+}
+
+/* Stages of about ten samples, and later of an eighth of the progress so far. From 1. */
+static uint64_t stage_of(uint64_t progress_ns)
+{
+    uint64_t steps = progress_ns / (40 * MILLISECOND), halvings = 0;
+    for (; steps >= 16; steps /= 2)
+        halvings++;
+    return 1 + 8 * halvings + steps;
+}
+
+static struct dilation_segment *find_finer(struct position position, bool by_stage, bool may_add)
+{
+    if (!position.segment)
+        return NULL;
+    uint64_t stage = by_stage ? stage_of(position.progress_ns) : 0;
+    return find(dilation->finer, mix(position.segment->key, position.thread, stage), may_add);
+}
+
 static void add_to(struct dilation_segment *segment, float left)
 {
+    if (!segment)
+        return;
     ADD(segment->left, (uint64_t)(left * DILATION_WHOLE));
     ADD(segment->samples, 1);
 }
 
-void targets_add_sample(struct dilation_segment *segment, float left_at_start, float left)
+void targets_add_sample(struct position position, float left)
 {
-    if (segment)
-        add_to(segment, left);
-    add_to(&dilation->all[left_at_start < 1], left);
+    add_to(&dilation->all[position.left_at_start < 1], left);
+    add_to(position.segment, left);
+    add_to(find_finer(position, false, true), left);
+    add_to(find_finer(position, true, true), left);
 }
 
 static float mean_of(const struct dilation_segment *segment, float if_unknown)
@@ -87,7 +117,30 @@ static float mean_of(const struct dilation_segment *segment, float if_unknown)
     return samples ? (float)LOAD(segment->left) / DILATION_WHOLE / (float)samples : if_unknown;
 }
 
-float targets_left_in(const struct dilation_segment *segment, float left_at_start)
+/* Fewer samples are believed only if they differ by more than chance: two standard errors. */
+static float refine(float left, const struct dilation_segment *finer)
 {
-    return mean_of(segment, mean_of(&dilation->all[left_at_start < 1], left_at_start));
+    float gap = mean_of(finer, left) - left, variance = (1 - left) * (left - dilation->least_left);
+    return finer && gap * gap * (float)LOAD(finer->samples) > 4 * variance ? left + gap : left;
+}
+
+float targets_left_in(struct position position)
+{
+    float left = mean_of(position.segment, mean_of(&dilation->all[position.left_at_start < 1],
+                                                   position.left_at_start));
+    return refine(refine(left, find_finer(position, false, false)),
+                  find_finer(position, true, false));
+}
+
+uint64_t targets_as_plain_wait(struct dilation_segment *segment, uint64_t ns)
+{
+    if (!segment)
+        return ns;
+    struct dilation_waits *plain = &segment->storage[0],
+                          *now = &segment->storage[dilation->stretch > 1];
+    float mean_ns = (float)(ADD(now->ns, ns) + ns) / (float)(ADD(now->count, 1) + 1);
+    uint64_t plain_count = LOAD(plain->count);
+    return plain_count
+               ? (uint64_t)((float)ns * (float)LOAD(plain->ns) / (float)plain_count / mean_ns)
+               : ns;
 }

@@ -14,6 +14,17 @@ float targets_left_on(const struct walk *walk, unsigned call_targets);
 /* The segment that begins where `walk` was taken, or NULL if there is no room for it. */
 struct dilation_segment *targets_segment_at(const struct walk *walk, unsigned call);
 
-/* `left_at_start` is for the stack on which the segment began. `segment` may be NULL. */
-void targets_add_sample(struct dilation_segment *segment, float left_at_start, float left);
-float targets_left_in(const struct dilation_segment *segment, float left_at_start);
+/* Where a thread is. Segments that begin alike may still differ by thread, or as a run goes on. */
+struct position {
+    struct dilation_segment *segment; /* or NULL */
+    float left_at_start;              /* of the stack on which it began */
+    unsigned thread;
+    uint64_t progress_ns; /* what the thread has run of its own */
+};
+
+void targets_add_sample(struct position position, float left);
+float targets_left_in(struct position position);
+
+/* A device that is left idle gets slower. This scales a wait for storage to those of the plain run.
+ */
+uint64_t targets_as_plain_wait(struct dilation_segment *segment, uint64_t ns);

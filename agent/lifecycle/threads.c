@@ -35,7 +35,7 @@ static bool open_slot(struct slot *slot, struct stack_bounds bounds, bool is_new
     allocator_begin_thread(&slot->allocator, &slot->thread);
     slot->sampler.dilator = &slot->dilator;
     if (dilation)
-        dilator_begin_thread(&slot->dilator, &slot->thread);
+        dilator_begin_thread(&slot->dilator, &slot->thread, slot->index);
     STORE(slot->local, &local);
     return pthread_setspecific(exit_key, slot) == 0;
 }

@@ -176,15 +176,15 @@ static void end(struct slot *slot, const struct dilated_call *call, long result)
 {
     struct dilator *dilator = &slot->dilator;
     struct thread *thread = &slot->thread;
-    uint64_t waited_ns = 0;
+    uint64_t ns = call->sleep_ns + TIMER_SLACK_NS;
     if (spins(call->call))
         dilator_set_spinning(dilator, thread, false);
     else if (call->sleep_ns && (int)result == 0)
-        waited_ns = call->sleep_ns + TIMER_SLACK_NS;
-    else if (is_storage(slot, call->call))
-        waited_ns = dilator_slept_since(dilator, thread, call->mark_ns, call->ran_ns);
-    if (waited_ns)
-        dilator_lengthen_wait(dilator, thread, waited_ns);
+        dilator_lengthen_wait(dilator, thread, ns, ns);
+    else if (is_storage(slot, call->call) &&
+             (ns = dilator_slept_since(dilator, thread, call->mark_ns, call->ran_ns)))
+        dilator_lengthen_wait(dilator, thread, ns,
+                              targets_as_plain_wait(dilator->position.segment, ns));
     dilator->call_targets = 0;
 }
 

@@ -9,7 +9,7 @@
 static const char *const lock_functions[] = {"lll_lock_", "mutex_lock_slow", "SpinLock::Slow",
                                              "SpinLockDelay", "SpinLockWake"};
 
-static bool is_in_own_lock(const struct stack *stack)
+bool allocator_is_in_own_lock(const struct stack *stack)
 {
     for (; stack && stack->frame->runtime; stack = stack->caller)
         for (size_t i = 0; i < G_N_ELEMENTS(lock_functions); i++)
@@ -27,7 +27,7 @@ struct allocator_use allocator_use_of(const struct aggregate *aggregate, enum si
             continue;
         seconds += amount->weight;
         on_cpu += fmin(amount->on_cpu, amount->weight);
-        in_own_lock += is_in_own_lock(entry->stack) ? amount->weight : 0;
+        in_own_lock += allocator_is_in_own_lock(entry->stack) ? amount->weight : 0;
     }
     return (struct allocator_use){on_cpu / seconds, in_own_lock / seconds};
 }

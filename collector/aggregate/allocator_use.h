@@ -11,3 +11,6 @@ struct allocator_use {
 };
 
 struct allocator_use allocator_use_of(const struct aggregate *aggregate, enum side side);
+
+/* For the stack of a site in the allocator. */
+bool allocator_is_in_own_lock(const struct stack *stack);

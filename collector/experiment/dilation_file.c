@@ -48,6 +48,7 @@ bool dilation_file_create(struct dilation_file *file, const char *path, const ch
     }
     for (unsigned i = 0; i < count; i++) {
         shared->left[i] = (float)(1 - reach * speedups[i].cut);
+        shared->least_left = MIN(i ? shared->least_left : 1, shared->left[i]);
         for (unsigned row = 0; call_in_row(row); row++) {
             shared->call_targets[row] |= (call_in_row(row) == functions[i]) << i;
             found |= shared->call_targets[row];
@@ -75,6 +76,8 @@ bool dilation_file_apply(struct dilation_file *file, const struct planned_run *r
 {
     file->shared->stretch = arm == ARM_PLAIN ? 1 : (float)stretch;
     file->shared->is_control = arm != ARM_TREATMENT;
+    for (size_t i = 0; i < G_N_ELEMENTS(file->shared->segments); i++)
+        file->shared->segments[i].storage[arm != ARM_PLAIN] = (struct dilation_waits){0};
     g_autofree char *path = run_path(run->directory, run->id, DILATION_SUFFIX);
     if (link(file->path, path) != 0)
         return fail(error, "cannot link %s: %s. Name another directory with -o.", path,

@@ -1,5 +1,6 @@
 #include "predict/measurement.h"
 
+#include "aggregate/allocator_use.h"
 #include "base/each.h"
 #include "base/format.h"
 #include "base/map.h"
@@ -35,6 +36,14 @@ static bool can_be_slowed(const struct site *site)
     return !site->is_sampled && site_activity(site) != ACTIVITY_PEER;
 }
 
+static double in_unseen_lock(const struct site *site)
+{
+    if (site->state != STATE_ALLOCATOR)
+        return site->state == STATE_LOCK && site->is_sampled ? site->seconds : 0;
+    return allocator_is_in_own_lock(site->stack) ? site->seconds
+                                                 : fmax(site->seconds - site->on_cpu, 0);
+}
+
 static void check_recording(struct measurement *measurement, const struct run *run,
                             const struct targets *targets)
 {
@@ -42,9 +51,7 @@ static void check_recording(struct measurement *measurement, const struct run *r
     FOR_EACH (struct site, site, run->sites) {
         double blocked = fmax(site->seconds - site->on_cpu, 0);
         working += site_working(site);
-        unseen += site->state == STATE_ALLOCATOR                  ? blocked
-                  : site->state == STATE_LOCK && site->is_sampled ? site->seconds
-                                                                  : 0;
+        unseen += in_unseen_lock(site);
         if (!targets_of(targets, site))
             continue;
         under += site->seconds;

@@ -45,6 +45,13 @@ static json_t *json_from_measurement(const struct measurement *measurement)
     json_put(object, "interval", json_from_interval(measurement->low, measurement->high));
     json_put(object, "void", json_from_warnings(measurement->voids));
     json_put(object, "pairs", json_from_count(measurement->pairs));
+    static const char *const arms[ARM_COUNT] = {"plain_s", "control_s", "treatment_s"};
+    for (enum arm arm = 0; arm < ARM_COUNT; arm++) {
+        json_t *outcomes = json_array();
+        FOR_EACH_ITEM (double, outcome, measurement->outcomes[arm])
+            json_array_append_new(outcomes, json_from_number(*outcome));
+        json_put(object, arms[arm], outcomes);
+    }
     json_put(object, "stretch", json_from_number(measurement->stretch));
     json_put(object, "slowed_share", json_from_number(measurement->slowed_share));
     json_put(object, "reappears", json_from_reappearances(measurement->reappears));

@@ -21,11 +21,6 @@ static double seconds_on(clockid_t clock)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-double cpu_microseconds(void)
-{
-    return seconds_on(CLOCK_THREAD_CPUTIME_ID) * 1e6;
-}
-
 void nap(double microseconds)
 {
     usleep((useconds_t)microseconds);

@@ -25,13 +25,13 @@ void scenario(void);
         __asm__ volatile("");                                                                      \
     }
 
-/* Uses CPU time. Inlined, so that it is the caller's own. */
+/* Uses CPU time. Inlined, so that it is the caller's own. It counts and reads no clock, or it would
+ * take up an experiment's pauses. A multiplication that needs the last takes about a nanosecond. */
 #define compute(microseconds)                                                                      \
-    for (double end = (microseconds) + cpu_microseconds(); cpu_microseconds() < end;)              \
-        for (int turn = 0; turn < 12000; turn++)                                                   \
-    __asm__ volatile("")
+    for (unsigned long left = (unsigned long)(1000 * (microseconds)), value = 3; left > 0;         \
+         left--, value *= value)                                                                   \
+    __asm__ volatile("" : "+r"(value))
 
-double cpu_microseconds(void);
 void nap(double microseconds);
 
 /* What the arguments leave of an amount of a function's work. */
