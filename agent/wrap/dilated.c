@@ -111,11 +111,10 @@ static void put_off_limit(enum time_form form, long *argument, uint64_t ns, stru
     *argument = (long)room;
 }
 
+/* What a thread runs on its way into a lock is spinning or waking, and the lock is not yet held. */
 static bool spins(enum call call)
 {
-    return call == CALL_pthread_spin_lock ||
-           (call >= CALL_GOMP_critical_start && call < CALL_GOMP_barrier &&
-            call_state(call) == STATE_LOCK);
+    return call_state(call) == STATE_LOCK;
 }
 
 /* A file's lock is held by another process, which is slowed already. */
