@@ -21,10 +21,10 @@ enum {
 struct dilation_segment {
     uint64_t key;
     uint64_t samples, left; /* the second is a sum, in fixed point */
-    /* At that call: in the latest launch that was not slowed, and in the latest that was. */
+    /* At that call: in the latest plain launch, and in the latest control. */
     struct dilation_waits {
         uint64_t count, ns;
-    } storage[2];
+    } waits[2];
 };
 
 /* Code of a target. Sorted by module and start, and none overlap. */

@@ -132,15 +132,22 @@ float targets_left_in(struct position position)
                   find_finer(position, true, false));
 }
 
+static float mean_wait(const struct dilation_waits *waits)
+{
+    return (float)LOAD(waits->ns) / (float)LOAD(waits->count);
+}
+
 uint64_t targets_as_plain_wait(struct dilation_segment *segment, uint64_t ns)
 {
     if (!segment)
         return ns;
-    struct dilation_waits *plain = &segment->storage[0],
-                          *now = &segment->storage[dilation->stretch > 1];
-    float mean_ns = (float)(ADD(now->ns, ns) + ns) / (float)(ADD(now->count, 1) + 1);
-    uint64_t plain_count = LOAD(plain->count);
-    return plain_count
-               ? (uint64_t)((float)ns * (float)LOAD(plain->ns) / (float)plain_count / mean_ns)
+    struct dilation_waits *plain = &segment->waits[0], *control = &segment->waits[1];
+    if (dilation->is_control) {
+        struct dilation_waits *own = dilation->stretch > 1 ? control : plain;
+        ADD(own->ns, ns);
+        ADD(own->count, 1);
+    }
+    return LOAD(plain->count) && LOAD(control->count)
+               ? (uint64_t)((float)ns * mean_wait(plain) / mean_wait(control))
                : ns;
 }

@@ -25,6 +25,7 @@ struct position {
 void targets_add_sample(struct position position, float left);
 float targets_left_in(struct position position);
 
-/* A device that is left idle gets slower. This scales a wait for storage to those of the plain run.
+/* A device or a CPU that is left idle is slower to answer. This takes out of a wait what that adds
+ * to the control's.
  */
 uint64_t targets_as_plain_wait(struct dilation_segment *segment, uint64_t ns);

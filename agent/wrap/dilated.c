@@ -1,115 +1,26 @@
 /* Under `predict --verify`, these stand between the wrappers and libc, and have the thread slowed.
  * Ordinary recording never reaches them. */
 #include "base/os.h"
+#include "context/peers.h"
+#include "dilate/time_limits.h"
 #include "libc/next.h"
 #include "lifecycle/slots.h"
 #include "state/process.h"
 
+#include <errno.h>
 #include <linux/futex.h>
 
 enum {
     MOST_ARGUMENTS = 7,     /* all are integers or pointers */
     TIMER_SLACK_NS = 55000, /* by which a sleep is late, even on an idle machine */
-    ENDLESS_SECONDS = 1000000,
+    NAP_NS = 100000,
+    MOST_NAPS = 64,
 };
 
 _Static_assert((int)CALL_COUNT < DILATION_MAX_CALLS, "each call has an entry, and one is spare");
 
 #define PARAMETERS long a, long b, long c, long d, long e, long f, long g
 static LARGE long (*real_functions[CALL_COUNT])(PARAMETERS);
-
-enum time_form {
-    NO_TIME,
-    IN_SECONDS,
-    IN_MICROSECONDS,
-    IN_MILLISECONDS,
-    TIMEVAL,
-    TIMESPEC,
-    DEADLINE,
-};
-
-struct time_argument {
-    enum time_form form;
-    unsigned index;
-};
-
-static struct time_argument futex_time(long operation)
-{
-    operation &= FUTEX_CMD_MASK;
-    return (struct time_argument){operation == FUTEX_WAIT          ? TIMESPEC
-                                  : operation == FUTEX_WAIT_BITSET ? DEADLINE
-                                                                   : NO_TIME,
-                                  4};
-}
-
-/* A sleep until a given moment is left alone: it shows a program that is paced by the clock. */
-static struct time_argument time_argument_of(enum call call, const long *arguments)
-{
-    static const struct time_argument table[CALL_COUNT] = {
-        [CALL_sleep] = {IN_SECONDS, 0},
-        [CALL_usleep] = {IN_MICROSECONDS, 0},
-        [CALL_nanosleep] = {TIMESPEC, 0},
-        [CALL_clock_nanosleep] = {TIMESPEC, 2},
-        [CALL_thrd_sleep] = {TIMESPEC, 0},
-        [CALL_poll] = {IN_MILLISECONDS, 2},
-        [CALL___poll_chk] = {IN_MILLISECONDS, 2},
-        [CALL_epoll_wait] = {IN_MILLISECONDS, 3},
-        [CALL_epoll_pwait] = {IN_MILLISECONDS, 3},
-        [CALL_epoll_pwait2] = {TIMESPEC, 3},
-        [CALL_ppoll] = {TIMESPEC, 2},
-        [CALL___ppoll_chk] = {TIMESPEC, 2},
-        [CALL_select] = {TIMEVAL, 4},
-        [CALL_pselect] = {TIMESPEC, 4},
-        [CALL_pthread_cond_timedwait] = {DEADLINE, 2},
-        [CALL_pthread_cond_clockwait] = {DEADLINE, 3},
-        [CALL_cnd_timedwait] = {DEADLINE, 2},
-        [CALL_sem_timedwait] = {DEADLINE, 1},
-        [CALL_sem_clockwait] = {DEADLINE, 2},
-    };
-    if (call == CALL_clock_nanosleep && arguments[1] & TIMER_ABSTIME)
-        return (struct time_argument){NO_TIME, 0};
-    return call == CALL_syscall && arguments[0] == SYS_futex ? futex_time(arguments[2])
-                                                             : table[call];
-}
-
-/* The clock is not always an argument, but the two differ by decades. */
-static uint64_t now_near(const struct timespec *deadline)
-{
-    uint64_t unix_ns = os_clock(CLOCK_REALTIME);
-    return os_nanoseconds(*deadline) > unix_ns / 2 ? unix_ns : clock_now();
-}
-
-/* 0 for none, and for one that is endless or invalid. */
-static uint64_t span_of(enum time_form form, long argument)
-{
-    if (form <= IN_MILLISECONDS) {
-        uint64_t unit = form == IN_SECONDS        ? SECOND
-                        : form == IN_MILLISECONDS ? MILLISECOND
-                                                  : MICROSECOND;
-        return form && (int)argument > 0 ? (uint64_t)(int)argument * unit : 0;
-    }
-    if (!argument || !os_is_readable((uintptr_t)argument))
-        return 0;
-    struct timespec time = *(const struct timespec *)argument;
-    time.tv_nsec *= form == TIMEVAL ? (long)MICROSECOND : 1;
-    if ((uint64_t)time.tv_nsec >= SECOND || (uint64_t)time.tv_sec > UINT32_MAX)
-        return 0;
-    uint64_t ns = os_nanoseconds(time);
-    ns -= form == DEADLINE ? min(now_near(&time), ns) : 0;
-    return ns < ENDLESS_SECONDS * SECOND ? ns : 0;
-}
-
-/* A wait that can also end by an event gets a later limit, so that it still answers at once. */
-static void put_off_limit(enum time_form form, long *argument, uint64_t ns, struct timespec *room)
-{
-    if (form == IN_MILLISECONDS) {
-        *argument = (long)min((ns + MILLISECOND / 2) / MILLISECOND, INT32_MAX);
-        return;
-    }
-    *room = os_timespec(ns + (form == DEADLINE ? now_near((const void *)*argument) : 0));
-    room->tv_nsec /= form == TIMEVAL ? (long)MICROSECOND : 1;
-    *argument = (long)room;
-}
 
 /* What a thread runs on its way into a lock is spinning or waking, and the lock is not yet held. */
 static bool spins(enum call call)
@@ -162,13 +73,14 @@ static void begin(struct slot *slot, struct dilated_call *call)
     call->mark_ns = dilator->mark_ns;
     call->ran_ns = dilator->ran_ns;
 
-    struct time_argument time = time_argument_of(call->call, call->arguments);
-    uint64_t ns = span_of(time.form, call->arguments[time.index]);
+    struct time_argument time = time_limit_find(call->call, call->arguments);
+    uint64_t ns = time_limit_span(time.form, call->arguments[time.index]);
+    /* A wait that an event can end gets a later limit, so that it still answers at once. */
     if (call_kind(call->call) == CALL_KIND_SLEEP)
         call->sleep_ns = ns;
     else if (ns)
-        put_off_limit(time.form, &call->arguments[time.index],
-                      (uint64_t)((float)ns * dilator_wait_factor(dilator, thread)), &call->limit);
+        time_limit_set(time.form, &call->arguments[time.index],
+                       (uint64_t)((float)ns * dilator_wait_factor(dilator, thread)), &call->limit);
 }
 
 static void end(struct slot *slot, const struct dilated_call *call, long result)
@@ -187,6 +99,46 @@ static void end(struct slot *slot, const struct dilated_call *call, long result)
     dilator->call_targets = 0;
 }
 
+static void lengthen_wake_up(uintptr_t lock, uint64_t asleep_since_ns)
+{
+    struct slot *slot = enter(CALLER_FRAME());
+    if (!slot)
+        return;
+    uint64_t released_ns = peers_released_ns(lock), now_ns = fast_clock_now(&slot->thread.clock);
+    if (released_ns > asleep_since_ns && now_ns > released_ns)
+        dilator_lengthen_wait(
+            &slot->dilator, &slot->thread, now_ns - released_ns,
+            targets_as_plain_wait(slot->dilator.position.segment, now_ns - released_ns));
+    local_leave_agent();
+}
+
+/* A busy lock's pace depends on whether its last holder is back before a waiter is awake. So this
+ * waits as glibc does, where 2 means that there may be waiters, and lengthens each wake-up. It only
+ * naps at first: a CPU that idles through a slowed hold would take far longer to wake. */
+static long lock_with_slow_wake_ups(pthread_mutex_t *mutex)
+{
+    static const struct timespec nap = {0, NAP_NS};
+    int *word = &mutex->__data.__lock, result;
+    for (unsigned naps = 0; (result = (int)real_functions[CALL_pthread_mutex_trylock](
+                                 (long)mutex, 0, 0, 0, 0, 0, 0)) == EBUSY;
+         naps++) {
+        int found = 1;
+        uint64_t since_ns = clock_now();
+        if ((CAS(*word, &found, 2) || found == 2) &&
+            OS_CALL(SYS_futex, word, FUTEX_WAIT_PRIVATE, 2, naps < MOST_NAPS ? &nap : NULL) == 0)
+            lengthen_wake_up((uintptr_t)mutex, since_ns);
+    }
+    if (result == 0)
+        STORE(*word, 2);
+    return result;
+}
+
+static bool is_wait_for_plain_mutex(const struct slot *slot, enum call call, long mutex)
+{
+    return call == CALL_pthread_mutex_lock && slot->calls.start_ns &&
+           ((pthread_mutex_t *)mutex)->__data.__kind == PTHREAD_MUTEX_TIMED_NP;
+}
+
 static NOINLINE long call_dilated(PARAMETERS, enum call which)
 {
     struct dilated_call call = {.call = which, .arguments = {a, b, c, d, e, f, g}};
@@ -197,7 +149,9 @@ static NOINLINE long call_dilated(PARAMETERS, enum call which)
     local_leave_agent();
     const long *with = call.arguments;
     long result =
-        real_functions[which](with[0], with[1], with[2], with[3], with[4], with[5], with[6]);
+        is_wait_for_plain_mutex(slot, which, a)
+            ? lock_with_slow_wake_ups((void *)a)
+            : real_functions[which](with[0], with[1], with[2], with[3], with[4], with[5], with[6]);
     if ((slot = enter(CALLER_FRAME()))) {
         end(slot, &call, result);
         local_leave_agent();

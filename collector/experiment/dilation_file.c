@@ -76,8 +76,8 @@ bool dilation_file_apply(struct dilation_file *file, const struct planned_run *r
 {
     file->shared->stretch = arm == ARM_PLAIN ? 1 : (float)stretch;
     file->shared->is_control = arm != ARM_TREATMENT;
-    for (size_t i = 0; i < G_N_ELEMENTS(file->shared->segments); i++)
-        file->shared->segments[i].storage[arm != ARM_PLAIN] = (struct dilation_waits){0};
+    for (size_t i = 0; arm != ARM_TREATMENT && i < G_N_ELEMENTS(file->shared->segments); i++)
+        file->shared->segments[i].waits[arm != ARM_PLAIN] = (struct dilation_waits){0};
     g_autofree char *path = run_path(run->directory, run->id, DILATION_SUFFIX);
     if (link(file->path, path) != 0)
         return fail(error, "cannot link %s: %s. Name another directory with -o.", path,

@@ -63,7 +63,7 @@ def signed(change: float) -> str:
 class Bench:
     build: Path
     rounds: int
-    pairs: int
+    budget: float
 
     def seconds(self, command: Command, prepare: str) -> float:
         run("sh", "-c", prepare)
@@ -76,9 +76,11 @@ class Bench:
         for turn in range(self.rounds):
             times = {side: self.seconds(sides[side], prepare) for side in (turn % 2, 1 - turn % 2)}
             changes.append(times[1] / times[0] - 1)
+        stretch = min(max(100 / max(100 - float(change.split("=")[1]), 1), 2), 10)
+        pairs = max(3, int(self.budget / (times[0] * (1 + 2 * stretch))))
         shutil.rmtree("verified", ignore_errors=True)
         said = run(self.build / "shiftprof", "predict", "--json", "--verify", "-o", "verified", "--runs",
-                   str(self.pairs), "--prepare", prepare or "true", "--faster", change, "--", *sides[0])
+                   str(pairs), "--prepare", prepare or "true", "--faster", change, "--", *sides[0])
         margin = 2 * statistics.stdev(changes) / len(changes) ** 0.5
         return Result(name, change, statistics.mean(changes), margin, json.loads(said))
 
@@ -149,11 +151,11 @@ def main() -> int:
     """Fails only if a case could not be run: a miss is a result."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--rounds", type=int, default=6, help="of the real change")
-    parser.add_argument("--pairs", type=int, default=3, help="of the experiment")
+    parser.add_argument("--rounds", type=int, default=8, help="of the real change")
+    parser.add_argument("--seconds", type=float, default=20, help="for each experiment, of 3 pairs or more")
     parser.add_argument("words", nargs="*", help="run the programs whose names have one of these")
     arguments = parser.parse_args()
-    bench = Bench(arguments.build.resolve(), arguments.rounds, arguments.pairs)
+    bench = Bench(arguments.build.resolve(), arguments.rounds, arguments.seconds)
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     groups: dict[str, list[Result]] = {}
     status = 0
