@@ -78,7 +78,16 @@ static void add_outcome(struct section *section, const struct prediction *predic
 static void add_measured_outcome(struct section *section, const struct prediction *prediction,
                                  const struct measurement *measurement)
 {
+    const double widest_for_a_figure = 0.2;
     double change = measurement->change;
+    if (measurement->high - measurement->low > widest_for_a_figure) {
+        section_add(section, BLOCK_PARAGRAPH,
+                    "If %s, the same work would take between %s and %s time. The experiment was "
+                    "noisy: more --runs would narrow that.",
+                    supposition(prediction), less_or_more(measurement->low),
+                    less_or_more(measurement->high));
+        return;
+    }
     const char *gain = round(change * 100) == 0
                            ? "about as long"
                            : name_printf("about %s time", less_or_more(change));

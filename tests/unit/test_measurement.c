@@ -1,0 +1,92 @@
+/* The arithmetic of an experiment, and when it is void, on made-up launches. */
+#include "testing.h"
+
+#include "base/name.h"
+#include "classify/classify.h"
+#include "made_up.h"
+#include "predict/measurement.h"
+
+#include <math.h>
+
+struct launch {
+    double parse, store, waiting; /* seconds of one thread; the last is for a client */
+};
+
+static struct profile *launched(struct launch launch)
+{
+    struct profile *profile = profile_create("run");
+    struct run *run = made_up_run(profile, launch.parse + launch.store + launch.waiting);
+    struct thread *thread = made_up_thread(run, "worker");
+    made_up_site(run, thread, STATE_CPU, "main;parse", launch.parse);
+    made_up_site(run, thread, STATE_CPU, "main;store", launch.store);
+    made_up_site(run, thread, STATE_IDLE, "main;poll", launch.waiting);
+    classify(profile, NULL);
+    return profile;
+}
+
+static struct measurement *measured(double cut, const struct launch launches[ARM_COUNT])
+{
+    g_autoptr(Profile) plain = launched(launches[ARM_PLAIN]);
+    g_autoptr(Profile) control = launched(launches[ARM_CONTROL]);
+    g_autoptr(Profile) treatment = launched(launches[ARM_TREATMENT]);
+    g_autoptr(Prediction) prediction =
+        prediction_create(plain, &(struct speedup){name_intern("parse"), cut}, 1);
+    struct measurement *measurement = measurement_create(plain, prediction);
+    for (unsigned pair = 0; pair < 2; pair++)
+        measurement_add_round(measurement,
+                              (const struct run *[]){plain->runs->pdata[0], control->runs->pdata[0],
+                                                     treatment->runs->pdata[0]});
+    measurement_conclude(measurement, prediction, 1000);
+    return measurement;
+}
+
+TEST(the_change_is_the_treatment_against_the_control)
+{
+    g_autoptr(Measurement) measurement =
+        measured(0.75, (struct launch[]){{1, 1, 0}, {4, 4, 0}, {1, 4, 0}});
+    assert_near(measurement->stretch, 4, 1e-9);
+    assert_near(measurement->change, -0.375, 1e-9);
+    assert_true(measurement->low < -0.375 && measurement->high > -0.375); /* by the samples alone */
+}
+
+TEST(time_that_could_not_be_slowed_is_put_back)
+{
+    g_autoptr(Measurement) measurement =
+        measured(0.75, (struct launch[]){{1, 1, 0.5}, {4, 4, 0.5}, {1, 4, 0.5}});
+    assert_near(measurement->change, -0.3, 1e-9);
+}
+
+TEST(a_whole_cut_is_scaled_up_from_what_can_be_tried)
+{
+    g_autoptr(Measurement) measurement =
+        measured(1, (struct launch[]){{1, 1, 0}, {10, 10, 0}, {1, 10, 0}});
+    assert_near(measurement->stretch, 10, 1e-9);
+    assert_near(measurement->change, -0.5, 1e-9);
+}
+
+TEST(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy)
+{
+    g_autoptr(Measurement) measurement =
+        measured(0.75, (struct launch[]){{1, 1, 0.2}, {4, 4, 0}, {1, 4, 0}});
+    assert_true(warnings_have(measurement->voids, WARNING_PACED) && isnan(measurement->change));
+}
+
+TEST(a_control_that_takes_far_too_long_is_void)
+{
+    g_autoptr(Measurement) measurement =
+        measured(0.5, (struct launch[]){{1, 1, 0}, {2, 4, 0}, {1, 4, 0}});
+    assert_true(warnings_have(measurement->voids, WARNING_UNSEEN_WAITS) &&
+                isnan(measurement->change));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_change_is_the_treatment_against_the_control),
+        cmocka_unit_test(time_that_could_not_be_slowed_is_put_back),
+        cmocka_unit_test(a_whole_cut_is_scaled_up_from_what_can_be_tried),
+        cmocka_unit_test(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy),
+        cmocka_unit_test(a_control_that_takes_far_too_long_is_void),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
