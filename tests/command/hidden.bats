@@ -14,8 +14,9 @@ waits() {
 }
 
 needs_watcher() {
-    [ -r /proc/self/syscall ] && (($(cat /proc/sys/kernel/yama/ptrace_scope 2>/dev/null || echo 0) < 2)) ||
+    if [ ! -r /proc/self/syscall ] || grep -qs '[23]' /proc/sys/kernel/yama/ptrace_scope; then
         skip 'this kernel lets no process watch another'
+    fi
 }
 
 @test "blocked time that no wrapper saw has a state, a whole path and a reason, in any descendant" {

@@ -55,7 +55,7 @@ def arena(plan: Plan) -> None:
 
 def openmp(plan: Plan) -> None:
     """A contended OpenMP critical section with next to no work, time per operation"""
-    compare_workload(plan, 1 / 0.9, "critical", "2")
+    compare_workload(plan, 1 / 0.9, "critical")
 
 
 def program_row(prepare: Callable[[Lab], Cost], most: float) -> Callable[[Plan], None]:
@@ -139,7 +139,8 @@ def watcher(plan: Plan) -> None:
         workload, hz = side.split()
         command = [lab.collector, "record", "-o", str(lab.empty_directory("out")), "--"]
         with pinned(CPUS[-1]):
-            return lab.run([*command, lab.workload, workload, "200"], {"SHIFTPROF_WATCH_HZ": hz}).number()
+            usage = lab.run([*command, lab.workload, workload, "200"], {"SHIFTPROF_WATCH_HZ": hz})
+        return usage.number()
 
     for label, workload in (("in wrapped calls", "idle-wrapped"), ("in others", "idle-unwrapped")):
         sides = [f"{workload} 250", f"{workload} 0"]

@@ -301,11 +301,11 @@ static void fsync_latency(long appends)
     pthread_join(neighbours[1], NULL);
 }
 
-static void critical_loop(long threads)
+static void critical_loop(__attribute__((unused)) long unused)
 {
     const long turns = 1000000;
     double began = now();
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(2)
     for (long i = 0; i < turns; i++) {
         compute(500);
 #pragma omp critical

@@ -57,7 +57,8 @@ def main() -> int:
     arguments = parser.parse_args()
     collector, status, results = (arguments.build / "shiftprof").resolve(), 0, []
     os.environ["PATH"] = f"/usr/bin:/usr/sbin:{os.environ['PATH']}"
-    print(" " * 28 + "".join(f"{name:>12}" for name in (*MARKERS, "together", "at worst", "unwatched")))
+    columns = (*MARKERS, "together", "at worst", "unwatched")
+    print(" " * 28 + "".join(f"{name:>12}" for name in columns))
     for program in PROGRAMS:
         if arguments.words and not any(word in program.name for word in arguments.words):
             continue

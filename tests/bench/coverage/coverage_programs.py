@@ -62,7 +62,8 @@ PROGRAMS = [
     Program("ripgrep, cold", r"rg -j4 '\w{5}7 \w+1 ' files | sort >out", FILES, evict("files/*")),
     Program("rustc", "rustc --crate-type=lib -C codegen-units=4 -O lib.rs", CRATE),
     Program("a shell pipeline",
-            r"tr ' ' '\n' <words | sed 's/a/b/' | sort | uniq -c | sort -rn | awk '{ print $2 }' >out",
+            r"tr ' ' '\n' <words | sed 's/a/b/' | sort | uniq -c | sort -rn"
+            " | awk '{ print $2 }' >out",
             WORDS % 3000000),
     Program("a configure script", "./configure", CONFIGURE),
     Program("make -j2", "make -B -j2 CFLAGS=-O2 $(ls *.c | sed 's/c$/o/')", SOURCES),
@@ -70,7 +71,8 @@ PROGRAMS = [
     Program("xz, two threads", "xz -3 -T2 --block-size=500000 -kf words", WORDS % 1000000),
     Program("sqlite3, mapped and cold",
             "sqlite3 db 'PRAGMA mmap_size = 1000000000; SELECT sum(length(hex(b))) FROM t'",
-            "sqlite3 db 'CREATE TABLE t AS SELECT randomblob(900) b FROM generate_series(1, 200000)'",
+            "sqlite3 db 'CREATE TABLE t AS SELECT randomblob(900) b"
+            " FROM generate_series(1, 200000)'",
             evict("db")),
     Program("python3, four threads", f"python3 -c '{THREADS}'"),
     Program("node into a pipe", f"node -e '{PRINTS}' | gzip -9 >out"),

@@ -49,7 +49,8 @@ class Result:
             margin = (measured["interval"][1] - measured["interval"][0]) / 2
             experiment = f"{signed(measured['change'])} ±{margin * 100:.0f}"
         bound = "at best " if self.said["bounds"] else ""
-        return (f"| {self.name} | `{self.change}` | {signed(self.truth)} ±{self.truth_margin * 100:.0f} "
+        return (f"| {self.name} | `{self.change}` "
+                f"| {signed(self.truth)} ±{self.truth_margin * 100:.0f} "
                 f"| {experiment} | {bound}{signed(self.said['change'])} "
                 f"| {signed(self.said['amdahl_change'])} |")
 
@@ -79,8 +80,9 @@ class Bench:
         stretch = min(max(100 / max(100 - float(change.split("=")[1]), 1), 2), 10)
         pairs = max(3, int(self.budget / (times[0] * (1 + 2 * stretch))))
         shutil.rmtree("verified", ignore_errors=True)
-        said = run(self.build / "shiftprof", "predict", "--json", "--verify", "-o", "verified", "--runs",
-                   str(pairs), "--prepare", prepare or "true", "--faster", change, "--", *sides[0])
+        said = run(self.build / "shiftprof", "predict", "--json", "--verify", "-o", "verified",
+                   "--runs", str(pairs), "--prepare", prepare or "true", "--faster", change,
+                   "--", *sides[0])
         margin = 2 * statistics.stdev(changes) / len(changes) ** 0.5
         return Result(name, change, statistics.mean(changes), margin, json.loads(said))
 
@@ -92,12 +94,12 @@ class Bench:
         """From the archive that the system's own packages come from. It needs no root."""
         place = self.build / "bench-predict"
         apt = ["apt-get", "-qq", *(f"-oDir::{option}" for option in (
-            f"Etc::SourceList={place}/sources.list", "Etc::SourceParts=-", f"State::Lists={place}/lists",
-            f"Cache={place}"))]
+            f"Etc::SourceList={place}/sources.list", "Etc::SourceParts=-",
+            f"State::Lists={place}/lists", f"Cache={place}"))]
         if not (place / "lists").exists():
             (place / "lists/partial").mkdir(parents=True)
-            archives = run("apt-get", "indextargets", "--format", "deb-src $(REPO_URI) $(RELEASE) main",
-                           "Origin: Debian")
+            archives = run("apt-get", "indextargets", "--format",
+                           "deb-src $(REPO_URI) $(RELEASE) main", "Origin: Debian")
             (place / "sources.list").write_text("".join(sorted(set(archives.splitlines(True)))))
             run(*apt, "update")
         run(*apt, "source", "--download-only", package, directory=place)
@@ -124,9 +126,9 @@ class Bench:
             for side, command in enumerate(sides):
                 run("sh", "-c", case.prepare)
                 run(collector, "record", "-o", str(side), "--", *command)
-        before, after = (sum(site["seconds"]
-                             for site in json.loads(run(collector, "report", "--json", side))["sites"]
-                             if case.function in site["stack"]) for side in "01")
+        reports = [json.loads(run(collector, "report", "--json", side)) for side in "01"]
+        before, after = (sum(site["seconds"] for site in report["sites"]
+                             if case.function in site["stack"]) for report in reports)
         return int(round(100 * (1 - after / before)))
 
     def patched(self, case: Patched) -> Result:
@@ -143,7 +145,8 @@ def print_errors(title: str, results: list[Result]) -> None:
         errors = [100 * abs(figure - result.truth) for result in results
                   if (figure := result.figures()[method]) is not None]
         voids = f", and {len(results) - len(errors)} void" if len(errors) < len(results) else ""
-        cells.append(f"{statistics.median(errors):.1f}, {max(errors):.1f}{voids}" if errors else "void")
+        cells.append(f"{statistics.median(errors):.1f}, {max(errors):.1f}{voids}" if errors
+                     else "void")
     print(f"| {title} | {len(results)} | {' | '.join(cells)} |")
 
 
@@ -152,7 +155,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--rounds", type=int, default=8, help="of the real change")
-    parser.add_argument("--seconds", type=float, default=20, help="for each experiment, of 3 pairs or more")
+    parser.add_argument("--seconds", type=float, default=15,
+                        help="for each experiment, of 3 pairs or more")
     parser.add_argument("words", nargs="*", help="run the programs whose names have one of these")
     arguments = parser.parse_args()
     bench = Bench(arguments.build.resolve(), arguments.rounds, arguments.seconds)
@@ -168,14 +172,17 @@ def main() -> int:
         with tempfile.TemporaryDirectory(prefix="shiftprof-predict-", dir="/var/tmp") as directory:
             os.chdir(directory)
             try:
-                result = bench.synthetic(case) if isinstance(case, Synthetic) else bench.patched(case)
+                result = (bench.synthetic(case) if isinstance(case, Synthetic)
+                          else bench.patched(case))
             except subprocess.CalledProcessError as failure:
                 print(f"{case.name}: not run: {str(failure.stderr).strip()[-400:]}", flush=True)
                 status = 1
                 continue
-        groups.setdefault(case.group if isinstance(case, Synthetic) else "patched", []).append(result)
+        group = case.group if isinstance(case, Synthetic) else "patched"
+        groups.setdefault(group, []).append(result)
         print(result.row(), flush=True)
-    print("\n| Error: median, worst | Changes | Experiment | Model | Amdahl |\n|---|--:|--:|--:|--:|")
+    print("\n| Error: median, worst | Changes | Experiment | Model | Amdahl |")
+    print("|---|--:|--:|--:|--:|")
     every = [result for results in groups.values() for result in results]
     judged = [result for result in every if not result.said["measured"]["void"]]
     for title, results in (*groups.items(), ("all", every), ("all but the void", judged)):

@@ -41,7 +41,8 @@ WORDS = """awk 'BEGIN { srand(1); for (i = 0; i < %d; i++)
 ROWS = """{ printf 'VERSION=3\\nformat=print\\ntype=btree\\nmapsize=1000000000\\nHEADER=END\\n'
 awk 'BEGIN { for (i = 0; i < %d; i++) printf " %%09d\\n %%0500d\\n", i, i }'; echo DATA=END; } >rows
 """
-GZIP = f"cd gzip && ./configure -q CFLAGS='{FLAGS}' && make -s -j2 -C lib && make -s -j2 version.h gzip"
+GZIP = f"cd gzip && ./configure -q CFLAGS='{FLAGS}' && make -s -j2 -C lib"
+GZIP += " && make -s -j2 version.h gzip"
 LMDB = f"make -s -C lmdb/libraries/liblmdb OPT='{FLAGS}' mdb_dump mdb_load"
 BZIP2 = f"""cd bzip2 && cc {FLAGS} -c blocksort.c huffman.c crctable.c randtable.c compress.c \
     decompress.c bzlib.c && cc {FLAGS} -o bzip2 bzip2.c *.o"""
@@ -49,8 +50,8 @@ NOISE = "head -c %d /dev/urandom >noise"
 NUMBERS = "for i = 1, 6000000 do local key = 'row' .. i * 7919 end"
 
 PATCHED = [
-    Patched("gzip -d", "gzip", "gzip-crc", "updcrc", GZIP, "$SOURCES/gzip/gzip -t words.gz words.gz",
-            WORDS % 6000000 + "gzip words"),
+    Patched("gzip -d", "gzip", "gzip-crc", "updcrc", GZIP,
+            "$SOURCES/gzip/gzip -t words.gz words.gz", WORDS % 6000000 + "gzip words"),
     Patched("gzip -d into a slower stage", "gzip", "gzip-crc", "updcrc", GZIP,
             "$SOURCES/gzip/gzip -dc words.gz | zstd -q -6 --single-thread >/dev/null",
             WORDS % 8000000 + "gzip words"),
@@ -58,11 +59,13 @@ PATCHED = [
             "$SOURCES/lmdb/libraries/liblmdb/mdb_dump -n data >/dev/null",
             ROWS % 250000 + "$SOURCES/lmdb/libraries/liblmdb/mdb_load -n -f rows data"),
     Patched("mdb_load", "lmdb", "lmdb-load", "mdb_txn_commit", LMDB,
-            "$SOURCES/lmdb/libraries/liblmdb/mdb_load -n -f rows data", ROWS % 100000, "rm -f data*"),
+            "$SOURCES/lmdb/libraries/liblmdb/mdb_load -n -f rows data", ROWS % 100000,
+            "rm -f data*"),
     Patched("bzip2", "bzip2", "bzip2-mtf", "generateMTFValues", BZIP2,
             "$SOURCES/bzip2/bzip2 -c noise >/dev/null", NOISE % 8000000),
     Patched("bzip2, four at once", "bzip2", "bzip2-mtf", "generateMTFValues", BZIP2,
-            "yes noise | head -8 | xargs -P4 -n1 $SOURCES/bzip2/bzip2 -c >/dev/null", NOISE % 2000000),
+            "yes noise | head -8 | xargs -P4 -n1 $SOURCES/bzip2/bzip2 -c >/dev/null",
+            NOISE % 2000000),
     Patched("pbzip2, two threads", "bzip2 pbzip2", "bzip2-mtf", "generateMTFValues",
             f"{BZIP2} && c++ {FLAGS} -pthread -I. -o pbzip2 ../pbzip2/*.cpp *.o",
             "$SOURCES/bzip2/pbzip2 -p2 -b1 -c noise >/dev/null", NOISE % 16000000),
