@@ -113,8 +113,9 @@ static void lengthen_wake_up(uintptr_t lock, uint64_t asleep_since_ns)
 }
 
 /* A busy lock's pace depends on whether its last holder is back before a waiter is awake. So this
- * waits as glibc does, where 2 means that there may be waiters, and lengthens each wake-up. It only
- * naps at first: a CPU that idles through a slowed hold would take far longer to wake. */
+ * waits as glibc does, where 2 means that there may be waiters, and lengthens each wake-up. A lone
+ * waiter only naps, as a CPU that idles through a slowed hold would take far longer to wake. One of
+ * several must not, or it would take the lock from the one that was woken. */
 static long lock_with_slow_wake_ups(pthread_mutex_t *mutex)
 {
     static const struct timespec nap = {0, NAP_NS};
@@ -123,9 +124,10 @@ static long lock_with_slow_wake_ups(pthread_mutex_t *mutex)
                                  (long)mutex, 0, 0, 0, 0, 0, 0)) == EBUSY;
          naps++) {
         int found = 1;
+        bool may_nap = naps < MOST_NAPS && peers_count_waiters(mutex) == 1;
         uint64_t since_ns = clock_now();
         if ((CAS(*word, &found, 2) || found == 2) &&
-            OS_CALL(SYS_futex, word, FUTEX_WAIT_PRIVATE, 2, naps < MOST_NAPS ? &nap : NULL) == 0)
+            OS_CALL(SYS_futex, word, FUTEX_WAIT_PRIVATE, 2, may_nap ? &nap : NULL) == 0)
             lengthen_wake_up((uintptr_t)mutex, since_ns);
     }
     if (result == 0)

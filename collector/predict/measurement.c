@@ -188,7 +188,7 @@ bool measurement_is_void(struct measurement *measurement)
         warnings_add(
             measurement->voids, WARNING_UNSEEN_WAITS,
             "Slowed %.3g times over, the program took %.2g times as long: its threads wait "
-            "by spinning, or do more work when there is more time.",
+            "by spinning, or its work costs more when it is spread out.",
             measurement->stretch, control / plain);
     return measurement->voids->len;
 }

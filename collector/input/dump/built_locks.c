@@ -21,7 +21,6 @@ static const struct built_lock {
     {"?(<)std::sys::*Mutex?(>)::lock_contended", BY_OBJECT, 0},
     {"?(<)std::sys::*RwLock?(>)::read_contended", BY_OBJECT, 0},
     {"?(<)std::sys::*RwLock?(>)::write_contended", BY_OBJECT, sizeof(uint32_t)},
-    {"?(<)parking_lot::raw_*::lock*_slow", BY_CALLER, 0},
     {"LWLock@(Acquire|AcquireOrWait|WaitForVar)", BY_CALLER, 0}, /* PostgreSQL's */
 };
 
