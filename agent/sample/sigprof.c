@@ -117,9 +117,11 @@ static NOINLINE void deliver_to_program(siginfo_t *signal, ucontext_t *context)
     if (is_first)
         install_handler(NULL);
     const struct sigaction *action = programs_action();
+    /* A signal that is sent again would merge with a tick that had come meanwhile, and be lost. */
+    if (local.blocks_sigprof || action->sa_handler == SIG_DFL || (is_first && has_handler(action)))
+        sampler_set_paused(true);
     if (local.blocks_sigprof) {
         local.blocks_sigprof = false;
-        sampler_set_paused(true);
         sigaddset(&context->uc_sigmask, SIGPROF);
         send_again(signal);
     } else if (action->sa_handler == SIG_DFL) {
