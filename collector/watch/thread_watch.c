@@ -97,15 +97,16 @@ static bool stays_in_wait(struct thread_watch *watch, struct watched_process *pr
     return true;
 }
 
-static void look(struct sighting *sighting, struct thread_watch *watch,
+/* Returns false if the walk may have failed for lack of a library that has just been loaded. */
+static bool look(struct sighting *sighting, struct thread_watch *watch,
                  struct watched_process *process, const struct blocked_call *call)
 {
     struct snapshot snapshot;
     snapshot_init(&snapshot, &process->space);
     unwind_blocked(&sighting->stack, call, &snapshot);
-    if (address_space_refresh(&process->space, sighting->stack.reached_root
-                                                   ? oldest_mappings
-                                                   : oldest_failing_mappings))
+    bool is_fresh = address_space_refresh(
+        &process->space, sighting->stack.reached_root ? oldest_mappings : oldest_failing_mappings);
+    if (is_fresh)
         unwind_blocked(&sighting->stack, call, &snapshot);
     uint64_t in_call = 0;
     snapshot_read(&snapshot, watch->record->in_call_address, &in_call, sizeof in_call);
@@ -119,6 +120,7 @@ static void look(struct sighting *sighting, struct thread_watch *watch,
     /* Of the wrapped calls, only the allocator's are not timed. */
     if (in_call)
         sighting->wait.state = STATE_ALLOCATOR;
+    return is_fresh || sighting->stack.reached_root;
 }
 
 /* A short wait can end while its stack is being read, and leaving those out would lose every busy
@@ -129,15 +131,16 @@ static dump_ref find_site(struct thread_watch *watch, struct watched_process *pr
 {
     struct sighting sighting;
     char line_after[LINE_BYTES];
-    look(&sighting, watch, process, call);
+    bool is_final = look(&sighting, watch, process, call);
     read_file(watch, process, PROC_SCHEDSTAT, watch->schedstat, sizeof watch->schedstat);
     read_file(watch, process, PROC_SYSCALL, line_after, sizeof line_after);
     bool is_confirmed = strcmp(line, line_after) == 0 && !watch->record->waiting_since_ns;
 
     watch->sites = watch->sites ?: g_hash_table_new(NULL, NULL);
     void *place = GSIZE_TO_POINTER(call->sp ^ call->pc << 16);
+    if (!is_confirmed || !is_final)
+        watch->schedstat[0] = '\0'; /* so it is looked at again */
     if (!is_confirmed) {
-        watch->schedstat[0] = '\0';
         dump_ref known = GPOINTER_TO_UINT(g_hash_table_lookup(watch->sites, place));
         return known || !sighting.stack.reached_root ? known
                                                      : watch_image_site(&process->image, &sighting);

@@ -244,7 +244,7 @@ bool perf_line_source(const char *line, struct span *file, unsigned *number)
     if (strspn(line, " ") != 2)
         return false;
     const char *start = line + 2, *end = start + strlen(start);
-    if (g_str_has_suffix(start, INLINED))
+    if (g_str_has_suffix(start, " " INLINED))
         end -= strlen(INLINED) + 1;
     *file = (struct span){start, 0};
     *number = 0;
