@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-#define REAL(name) ((__typeof__(&wrap_##name))next_functions[CALL_##name])
-
 /* The runtime keeps these two locks to itself. */
 #define UNNAMED_CRITICAL ((void *)8)
 #define ATOMIC_UPDATE ((void *)16)
@@ -80,7 +78,7 @@ ALWAYS_INLINE void note_release(void *lock, struct caller caller)
     static void wrap_##name parameters                                                             \
     {                                                                                              \
         uint64_t timed = begin_acquire(REQUEST(name, .fd = NO_FD), CALLER(), lock);                \
-        REAL(name) arguments;                                                                      \
+        NEXT_IF_KNOWN(name) arguments;                                                             \
         end_acquire(timed, lock);                                                                  \
     }
 
@@ -88,7 +86,7 @@ ALWAYS_INLINE void note_release(void *lock, struct caller caller)
     static void wrap_##name parameters                                                             \
     {                                                                                              \
         note_release(lock, CALLER());                                                              \
-        REAL(name) arguments;                                                                      \
+        NEXT_IF_KNOWN(name) arguments;                                                             \
     }
 
 #define SIMPLE_LOCK(set, test, unset)                                                              \
@@ -96,7 +94,7 @@ ALWAYS_INLINE void note_release(void *lock, struct caller caller)
     RELEASE(unset, lock, (void *lock), (lock))                                                     \
     static int wrap_##test(void *lock)                                                             \
     {                                                                                              \
-        int result = REAL(test)(lock);                                                             \
+        int result = NEXT_IF_KNOWN(test)(lock);                                                    \
         if (result)                                                                                \
             note_acquired(lock);                                                                   \
         return result;                                                                             \
@@ -136,7 +134,7 @@ static void set_at_barrier(bool is_at_barrier)
     static void wrap_##name(void)                                                                  \
     {                                                                                              \
         set_at_barrier(true);                                                                      \
-        REAL(name)();                                                                              \
+        NEXT_IF_KNOWN(name)();                                                                     \
         set_at_barrier(false);                                                                     \
     }
 
@@ -160,7 +158,8 @@ static void run_region(void *argument)
 #define PARALLEL(name, parameters, arguments)                                                      \
     static void wrap_##name(void (*body)(void *), void *data, WITHOUT_PARENTHESES parameters)      \
     {                                                                                              \
-        REAL(name)(run_region, &(struct region){body, data}, WITHOUT_PARENTHESES arguments);       \
+        NEXT_IF_KNOWN(name)                                                                        \
+        (run_region, &(struct region){body, data}, WITHOUT_PARENTHESES arguments);                 \
         set_at_barrier(false);                                                                     \
     }
 

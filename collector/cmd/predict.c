@@ -150,12 +150,13 @@ static int verify(const struct arguments *arguments, struct speedup *speedups, u
                   GError **error)
 {
     const char *filter = first_given(arguments, input_option_specs);
-    if (filter || !count || count > DILATION_MAX_TARGETS) {
-        if (filter)
-            fail(error, "--verify measures whole runs, so it takes no --%s.", filter);
-        else
-            fail(error, "--verify needs --faster FUNCTION=PERCENT, from 1 to %d times.",
-                 DILATION_MAX_TARGETS);
+    if (filter) {
+        fail(error, "--verify measures whole runs, so it takes no --%s.", filter);
+        return EXIT_BAD_INPUT;
+    }
+    if (!count || count > DILATION_MAX_TARGETS) {
+        fail(error, "--verify needs --faster FUNCTION=PERCENT, from 1 to %d times.",
+             DILATION_MAX_TARGETS);
         return EXIT_BAD_INPUT;
     }
     g_auto(Arguments) restated;
@@ -181,11 +182,12 @@ static int run_predict(const struct arguments *arguments, GError **error)
     if (arguments_has(arguments, "verify"))
         return verify(arguments, speedups, faster->len, error);
     const char *stray = first_given(arguments, verify_option_specs);
-    if (stray || arguments->operands->len > 1) {
-        if (stray)
-            fail(error, "--%s goes with --verify.", stray);
-        else
-            fail(error, "too many arguments. Give one INPUT, or --verify and a command.");
+    if (stray) {
+        fail(error, "--%s goes with --verify.", stray);
+        return EXIT_BAD_INPUT;
+    }
+    if (arguments->operands->len > 1) {
+        fail(error, "too many arguments. Give one INPUT, or --verify and a command.");
         return EXIT_BAD_INPUT;
     }
     g_autoptr(Profile) profile =

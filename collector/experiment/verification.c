@@ -58,16 +58,10 @@ static struct profile *load(const struct trial *trial, bool with_events, GError 
     return profile;
 }
 
-static struct trial plain_trial(const struct verification *verification)
-{
-    return (struct trial){.side = &verification->plan->a,
-                          .input = plan_input(verification->plan, verification->runner.pair)};
-}
-
 struct profile *verification_record(struct verification *verification, GError **error)
 {
     struct runner *runner = &verification->runner;
-    struct trial trial = plain_trial(verification);
+    struct trial trial = {.side = &verification->plan->a};
     bool done = true;
     runner_begin_stage(runner, "Warm-up", 0, NAN);
     for (unsigned i = 0; done && i < verification->plan->warmups; i++)
@@ -89,7 +83,7 @@ static struct profile *launch(struct verification *verification, struct dilation
 {
     g_autofree char *scratch = workspace_warmup_directory(verification->plan->directory);
     g_autofree char *directory = g_build_filename(scratch, "slowed", NULL);
-    struct trial trial = plain_trial(verification);
+    struct trial trial = {.side = &verification->plan->a};
     trial.wrap = "all,-allocator";
     trial.hz = "250"; /* whatever the user has set, the dilator needs its ticks */
     struct launcher *launcher = &verification->runner.launcher;

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/share.h"
 #include "classify/blame.h"
+#include "predict/scenario.h"
 #include "stats/series.h"
 #include "stats/thresholds.h"
 
@@ -193,12 +194,6 @@ bool measurement_is_void(struct measurement *measurement)
     return measurement->voids->len;
 }
 
-static int compare_reappearances(const void *left, const void *right)
-{
-    return COMPARE(((const struct reappearance *)right)->seconds,
-                   ((const struct reappearance *)left)->seconds);
-}
-
 static void list_reappearances(struct measurement *measurement, double saved)
 {
     FOR_EACH (struct measured_wait, wait, measurement->waits) {
@@ -212,7 +207,7 @@ static void list_reappearances(struct measurement *measurement, double saved)
         if (grown.seconds > SHARE_NOTABLE * saved)
             g_array_append_val(measurement->reappears, grown);
     }
-    g_array_sort(measurement->reappears, compare_reappearances);
+    reappearances_sort(measurement->reappears);
 }
 
 void measurement_conclude(struct measurement *measurement, const struct prediction *prediction,

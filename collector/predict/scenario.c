@@ -147,6 +147,11 @@ static int compare_reappearances(const void *left, const void *right)
     return COMPARE(b->seconds, a->seconds);
 }
 
+void reappearances_sort(GArray *reappears)
+{
+    g_array_sort(reappears, compare_reappearances);
+}
+
 void scenario_list_reappearances(const struct scenario *scenario, const struct result *result,
                                  GArray *reappears)
 {
@@ -167,5 +172,5 @@ void scenario_list_reappearances(const struct scenario *scenario, const struct r
                        least);
         add_growth(reappears, in_slack(usage, pool, &result->limit), pool, shift->slack, least);
     }
-    g_array_sort(reappears, compare_reappearances);
+    reappearances_sort(reappears);
 }

@@ -24,6 +24,9 @@ void scenario_destroy(struct scenario *scenario);
 /* `cuts` has a share for each of the targets. The result's forecast needs forecast_deinit(). */
 struct result scenario_try(const struct scenario *scenario, const double *cuts);
 
+/* Largest first. */
+void reappearances_sort(GArray *reappears);
+
 /* Appends the waits that would grow, as struct reappearance, largest first. */
 void scenario_list_reappearances(const struct scenario *scenario, const struct result *result,
                                  GArray *reappears);
