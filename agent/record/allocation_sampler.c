@@ -36,12 +36,12 @@ void allocation_sampler_begin(struct allocation_sampler *sampler, struct thread 
     begin_stratum(sampler, thread, weight, 0);
 }
 
-static uint64_t next_length(const struct allocation_sampler *sampler, uint64_t waited_ns)
+static uint64_t next_length(const struct allocation_sampler *sampler, uint64_t since_last_ns)
 {
     uint64_t length = sampler->stratum, wanted_ns = interval_ns(sampler);
-    if (waited_ns < wanted_ns / OVERDUE)
+    if (since_last_ns < wanted_ns / OVERDUE)
         return length + length / 2;
-    return waited_ns < wanted_ns ? length + length / 16 : length - length / 16;
+    return since_last_ns < wanted_ns ? length + length / 16 : length - length / 16;
 }
 
 void allocation_sampler_take(struct allocation_sampler *sampler, struct thread *thread,
@@ -61,18 +61,20 @@ void allocation_sampler_take(struct allocation_sampler *sampler, struct thread *
         ring_add(&thread->ring, dump_ref_of(site), now_ns, 0, (uint32_t)count);
         ring_make_room(&thread->ring);
     }
-    begin_stratum(sampler, thread, end, next_length(sampler, now_ns - sampler->last_ns));
-    sampler->last_ns = now_ns;
+    uint64_t busy_ns = thread_busy_ns(thread, now_ns);
+    begin_stratum(sampler, thread, end, next_length(sampler, busy_ns - sampler->last_busy_ns));
+    sampler->last_busy_ns = busy_ns;
     sampler->samples += sampler->samples < EARLY_SAMPLES;
 }
 
 void allocation_sampler_keep_pace(struct allocation_sampler *sampler, struct thread *thread,
                                   uint64_t now_ns)
 {
-    if (now_ns - sampler->last_ns < OVERDUE * interval_ns(sampler) ||
+    uint64_t busy_ns = thread_busy_ns(thread, now_ns);
+    if (busy_ns - sampler->last_busy_ns < OVERDUE * interval_ns(sampler) ||
         sampler->stratum == MIN_STRATUM || local.weight_to_sample < 0)
         return;
-    sampler->last_ns = now_ns;
+    sampler->last_busy_ns = busy_ns;
     begin_stratum(sampler, thread, allocation_sampler_weight(sampler, &local),
                   sampler->stratum / OVERDUE);
 }

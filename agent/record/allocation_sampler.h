@@ -16,7 +16,7 @@ enum {
 /* One thread's. Its wrappers only count `local.weight_to_sample` down. */
 struct allocation_sampler {
     uint64_t next_point, stratum_end, stratum; /* as weights since the record began */
-    uint64_t last_ns;
+    uint64_t last_busy_ns;
     unsigned samples;
 };
 

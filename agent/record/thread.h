@@ -39,5 +39,12 @@ void thread_update_runqueue(struct thread *thread, uint64_t now_ns, bool is_call
 /* Reads all of the kernel's figures. Returns false if the kernel no longer knows the thread. */
 bool thread_update_all(struct thread *thread, uint64_t now_ns, bool is_caller);
 
+/* A clock that stops during the thread's timed calls. Walks that are paced by it cost a thread that
+ * mostly waits no greater share of its CPU time than a busy one. */
+static inline uint64_t thread_busy_ns(const struct thread *thread, uint64_t now_ns)
+{
+    return now_ns - thread->timed_ns;
+}
+
 /* For a new dump. */
 void thread_forget_records(void);

@@ -29,6 +29,11 @@ sites_match() {
         holds '[.sites[] | select(.function == "make_keys").value] | add / 2e6 - 1 | fabs < 0.15'
 }
 
+@test "the same holds in a thread that mostly waits" {
+    shiftprof record -o waiting -- ./memory 3000 1000 >truth.json
+    sites_match waiting truth.json
+}
+
 @test "the same holds on jemalloc and tcmalloc" {
     local allocator found=0
     for allocator in /usr/lib/*/lib{jemalloc.so.2,tcmalloc_minimal.so.4}; do

@@ -1,9 +1,10 @@
-/* Usage: memory ROW_BYTES
+/* Usage: memory ROW_BYTES [PAUSE_MICROSECONDS]
  * Allocates known amounts from three places, and prints them. The rows are kept and touched. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define FRAME __attribute__((noinline)) static
 
@@ -18,10 +19,13 @@ enum {
 static void *volatile sink;
 static volatile size_t too_much = SIZE_MAX / 2;
 
-FRAME void load_rows(size_t bytes)
+FRAME void load_rows(size_t bytes, useconds_t pause)
 {
-    for (int i = 0; i < ROWS; i++)
+    for (int i = 0; i < ROWS; i++) {
         sink = memset(malloc(bytes), 1, bytes);
+        if (pause && i % 100 == 0)
+            usleep(pause);
+    }
 }
 
 FRAME void make_keys(void)
@@ -44,10 +48,10 @@ FRAME void ask_too_much(void)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2)
+    if (argc < 2)
         return 2;
     size_t row_bytes = strtoul(argv[1], NULL, 10);
-    load_rows(row_bytes);
+    load_rows(row_bytes, argc > 2 ? (useconds_t)strtoul(argv[2], NULL, 10) : 0);
     make_keys();
     take_buffers();
     ask_too_much();
