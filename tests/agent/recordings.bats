@@ -184,6 +184,14 @@ stress() {
     OPTION=--range=0s.. report '.ledger.lock | near($written[0].ledger.lock; 1e-6)' --slurpfile written run/expected.txt
 }
 
+@test "so are a watcher's file, OpenMP's waits and waits between processes" {
+    cp -r "$ROOT/tests/agent/fixtures/version-1-watched" run
+    report '.complete and .warnings == []
+        and (.ledger as $read | every($written[0].ledger | to_entries[]; $read[.key] - .value | near(0; 1e-6)))
+        and $written[0].waits - [.sites[] | [.state, .function, .reason, .lock, .holder, .waker, .file]] == []' \
+        --slurpfile written run/expected.txt
+}
+
 build_app() {
     cc -O2 -D_GNU_SOURCE -Din_user_mode="$1" "${@:2}" -o built "$ROOT/tests/agent/programs/accounts.c"
     cp built app
