@@ -22,11 +22,23 @@ void locks_push_when_full(uintptr_t entry)
     local.held.locks[MAX_HELD_LOCKS - 1] = entry;
 }
 
+/* Of its latest hold, counting from 1; or 0. */
+static uint32_t position_of(uintptr_t lock)
+{
+    uint32_t position = (uint32_t)min(local.held.count, MAX_HELD_LOCKS);
+    while (position > 0 && (local.held.locks[position - 1] & ~(uintptr_t)HOLD_BITS) != lock)
+        position--;
+    return position;
+}
+
+bool locks_has(uintptr_t lock)
+{
+    return position_of(lock);
+}
+
 void locks_pop_out_of_order(uintptr_t lock)
 {
-    uint32_t count = local.held.count, index = count;
-    while (index > 0 && (local.held.locks[index - 1] & ~(uintptr_t)HOLD_BITS) != lock)
-        index--;
+    uint32_t count = local.held.count, index = position_of(lock);
     if (index == 0)
         return;
     for (; index < count; index++)
@@ -72,14 +84,6 @@ dump_ref locks_store_object(struct lock_cache *cache, uintptr_t address, enum ob
         cache->object_record = store_object(modules_place_of(address), kind);
     }
     return cache->object_record;
-}
-
-bool locks_has(uintptr_t lock)
-{
-    for (uint32_t i = 0; i < min(local.held.count, MAX_HELD_LOCKS); i++)
-        if ((local.held.locks[i] & ~(uintptr_t)HOLD_BITS) == lock)
-            return true;
-    return false;
 }
 
 static bool is_held_further_out(uint32_t index)

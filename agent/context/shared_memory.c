@@ -11,7 +11,7 @@ enum {
     MAX_READING_NS = 10000000,
 };
 
-static struct mapping known[MAX_MAPPINGS];
+static LARGE struct mapping known[MAX_MAPPINGS];
 static unsigned known_count;
 static uint64_t reading_ns;
 

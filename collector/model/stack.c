@@ -86,6 +86,16 @@ bool stack_contains(const struct stack *stack, const char *function)
     return false;
 }
 
+uint64_t stack_contains_which(const struct stack *stack, const char *const *functions,
+                              unsigned count)
+{
+    uint64_t bits = 0;
+    for (; stack; stack = stack->caller)
+        for (unsigned i = 0; i < count; i++)
+            bits |= (uint64_t)(stack->frame->function == functions[i]) << i;
+    return bits;
+}
+
 GPtrArray *stack_frames(const struct stack *stack)
 {
     GPtrArray *frames = g_ptr_array_new();

@@ -74,5 +74,9 @@ const char *stack_function(const struct stack *stack);
 /* `function` must be a name. */
 bool stack_contains(const struct stack *stack, const char *function);
 
+/* The same for up to 64 of them: a bit for each. */
+uint64_t stack_contains_which(const struct stack *stack, const char *const *functions,
+                              unsigned count);
+
 /* A new array of the `const struct frame *`, root first. */
 GPtrArray *stack_frames(const struct stack *stack);

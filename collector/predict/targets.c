@@ -19,11 +19,7 @@ static const double NOTABLE_WORK = 0.01;
 
 target_set targets_on_path(const struct targets *targets, const struct stack *stack)
 {
-    target_set set = 0;
-    for (; stack; stack = stack->caller)
-        for (unsigned i = 0; i < targets->count; i++)
-            set |= (target_set)(stack->frame->function == targets->functions[i]) << i;
-    return set;
+    return stack_contains_which(stack, targets->functions, targets->count);
 }
 
 target_set targets_of(const struct targets *targets, const struct site *site)

@@ -31,11 +31,7 @@ struct finder {
 
 static uint64_t targets_in(const struct finder *finder, const struct stack *stack)
 {
-    uint64_t targets = 0;
-    for (; stack; stack = stack->caller)
-        for (unsigned i = 0; i < finder->count; i++)
-            targets |= (uint64_t)(stack->frame->function == finder->functions[i]) << i;
-    return targets;
+    return stack_contains_which(stack, finder->functions, finder->count);
 }
 
 static struct code *code_at(struct finder *finder, uint64_t module, uint64_t address)
