@@ -146,23 +146,23 @@ uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread, uin
     return has_slept ? (uint64_t)off_cpu_ns : 0;
 }
 
-void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, uint64_t ns,
-                           uint64_t plain_ns)
+void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, enum wait_kind kind,
+                           uint64_t ns, uint64_t plain_ns)
 {
     if (!is_slowing())
         return;
     charge(dilator, thread);
-    dilator->to_sleep_ns +=
-        (int64_t)(dilator_wait_factor(dilator, thread) * (float)plain_ns) - (int64_t)ns;
-    if (dilator->to_sleep_ns < -MOST_OVERSLEPT_NS)
-        dilator->to_sleep_ns = -MOST_OVERSLEPT_NS;
-    if (dilator->to_sleep_ns <= 0)
+    int64_t *to_sleep_ns = &dilator->to_sleep_ns[kind];
+    *to_sleep_ns += (int64_t)(dilator_wait_factor(dilator, thread) * (float)plain_ns) - (int64_t)ns;
+    if (*to_sleep_ns < -MOST_OVERSLEPT_NS)
+        *to_sleep_ns = -MOST_OVERSLEPT_NS;
+    if (*to_sleep_ns <= 0)
         return;
-    uint64_t until_ns = clock_now() + (uint64_t)dilator->to_sleep_ns;
+    uint64_t until_ns = clock_now() + (uint64_t)*to_sleep_ns;
     struct timespec until = os_timespec(until_ns);
     while (OS_CALL(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == -EINTR)
         continue;
-    dilator->to_sleep_ns = -(int64_t)min(max(clock_now(), until_ns) - until_ns, MOST_OVERSLEPT_NS);
+    *to_sleep_ns = -(int64_t)min(max(clock_now(), until_ns) - until_ns, MOST_OVERSLEPT_NS);
     dilator->sleeps++;
     take_running(dilator, thread);
 }

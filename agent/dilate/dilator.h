@@ -20,11 +20,19 @@ struct segment_start {
     float left; /* of the stack at that call */
 };
 
+/* Time that one kind overshoots is not taken off the other. A late wake-up has mostly waited for a
+ * CPU, behind a thread that is slowed already, and that makes no disk faster. */
+enum wait_kind {
+    WAIT_FOR_TIMER_OR_STORAGE,
+    WAIT_FOR_WAKE_UP,
+    WAIT_KINDS
+};
+
 struct dilator {
-    uint64_t mark_ns;                /* running time is counted up to this moment */
-    uint64_t ran_ns;                 /* the thread's CPU clock then, or an estimate of it */
-    int64_t to_spin_ns, to_sleep_ns; /* negative if it overshot */
-    long sleeps;                     /* the kernel's count, as last read */
+    uint64_t mark_ns; /* running time is counted up to this moment */
+    uint64_t ran_ns;  /* the thread's CPU clock then, or an estimate of it */
+    int64_t to_spin_ns, to_sleep_ns[WAIT_KINDS]; /* negative if it overshot */
+    long sleeps;                                 /* the kernel's count, as last read */
 
     struct position position;
     unsigned ticks;    /* in this segment */
@@ -60,5 +68,5 @@ uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread, uin
                              uint64_t ran_ns);
 
 /* Sleeps on, after a wait of `ns` that stands for one of `plain_ns`. */
-void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, uint64_t ns,
-                           uint64_t plain_ns);
+void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, enum wait_kind kind,
+                           uint64_t ns, uint64_t plain_ns);

@@ -91,10 +91,10 @@ static void end(struct slot *slot, const struct dilated_call *call, long result)
     if (spins(call->call))
         dilator_set_spinning(dilator, thread, false);
     else if (call->sleep_ns && (int)result == 0)
-        dilator_lengthen_wait(dilator, thread, ns, ns);
+        dilator_lengthen_wait(dilator, thread, WAIT_FOR_TIMER_OR_STORAGE, ns, ns);
     else if (is_storage(slot, call->call) &&
              (ns = dilator_slept_since(dilator, thread, call->mark_ns, call->ran_ns)))
-        dilator_lengthen_wait(dilator, thread, ns,
+        dilator_lengthen_wait(dilator, thread, WAIT_FOR_TIMER_OR_STORAGE, ns,
                               targets_as_plain_wait(dilator->position.segment, ns));
     dilator->call_targets = 0;
 }
@@ -107,7 +107,7 @@ static void lengthen_wake_up(uintptr_t lock, uint64_t asleep_since_ns)
     uint64_t released_ns = peers_released_ns(lock), now_ns = fast_clock_now(&slot->thread.clock);
     if (released_ns > asleep_since_ns && now_ns > released_ns)
         dilator_lengthen_wait(
-            &slot->dilator, &slot->thread, now_ns - released_ns,
+            &slot->dilator, &slot->thread, WAIT_FOR_WAKE_UP, now_ns - released_ns,
             targets_as_plain_wait(slot->dilator.position.segment, now_ns - released_ns));
     local_leave_agent();
 }
