@@ -46,12 +46,12 @@ static double in_unseen_lock(const struct site *site)
 }
 
 static void check_recording(struct measurement *measurement, const struct run *run,
-                            const struct targets *targets)
+                            const struct targets *targets, const double *cuts)
 {
-    double under = 0, out_of_reach = 0, samples = 0, unseen = 0, working = 0;
+    double under = 0, out_of_reach = 0, samples = 0, unseen = 0, working_after = 0;
     FOR_EACH (struct site, site, run->sites) {
         double blocked = fmax(site->seconds - site->on_cpu, 0);
-        working += site_working(site);
+        working_after += site_working(site) * targets_time_left(targets_of(targets, site), cuts);
         unseen += in_unseen_lock(site);
         if (!targets_of(targets, site))
             continue;
@@ -69,7 +69,8 @@ static void check_recording(struct measurement *measurement, const struct run *r
             "%s of the time there is waiting for sockets, page faults or stdio, whose pace the "
             "experiment cannot change.",
             format_share(out_of_reach / under));
-    if (unseen > SHARE_NOTABLE * working)
+    /* Such a lock is taken more often once the rest is faster, so a small wait now is enough. */
+    if (unseen > SHARE_NOTABLE * working_after)
         warnings_add(measurement->voids, WARNING_UNSEEN_WAITS,
                      "Threads waited %s for locks that no wrapper sees, such as stdio's or the "
                      "allocator's, and the experiment cannot change how long those are held.",
@@ -107,7 +108,7 @@ struct measurement *measurement_create(const struct profile *recording,
         measurement->outcomes[arm] = series_create(0);
         measurement->outside_waits[arm] = series_create(0);
     }
-    check_recording(measurement, run, &targets);
+    check_recording(measurement, run, &targets, cuts);
     return measurement;
 }
 

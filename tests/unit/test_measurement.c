@@ -79,6 +79,27 @@ TEST(a_control_that_takes_far_too_long_is_void)
                 isnan(measurement->change));
 }
 
+static bool is_void_behind_unseen_lock(double cut)
+{
+    g_autoptr(Profile) profile = profile_create("run");
+    struct run *run = made_up_run(profile, 1);
+    struct thread *thread = made_up_thread(run, "worker");
+    made_up_site(run, thread, STATE_CPU, "main;parse", 0.8);
+    made_up_site(run, thread, STATE_CPU, "main;store", 0.15);
+    made_up_site(run, thread, STATE_ALLOCATOR, "main;store;malloc", 0.05)->on_cpu = 0;
+    classify(profile, NULL);
+    g_autoptr(Prediction) prediction =
+        prediction_create(profile, &(struct speedup){name_intern("parse"), cut}, 1);
+    g_autoptr(Measurement) measurement = measurement_create(profile, prediction);
+    return warnings_have(measurement->voids, WARNING_UNSEEN_WAITS);
+}
+
+TEST(an_unseen_lock_is_weighed_against_the_work_that_would_be_left)
+{
+    assert_false(is_void_behind_unseen_lock(0.2));
+    assert_true(is_void_behind_unseen_lock(0.9));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -87,6 +108,7 @@ int main(void)
         cmocka_unit_test(a_whole_cut_is_scaled_up_from_what_can_be_tried),
         cmocka_unit_test(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy),
         cmocka_unit_test(a_control_that_takes_far_too_long_is_void),
+        cmocka_unit_test(an_unseen_lock_is_weighed_against_the_work_that_would_be_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
