@@ -155,8 +155,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--rounds", type=int, default=8, help="of the real change")
-    parser.add_argument("--seconds", type=float, default=60,
-                        help="for each experiment, of 3 pairs or more; by default as in predict")
+    parser.add_argument("--seconds", type=float, default=15,
+                        help="for each experiment, of 3 pairs or more")
     parser.add_argument("words", nargs="*", help="run the programs whose names have one of these")
     arguments = parser.parse_args()
     bench = Bench(arguments.build.resolve(), arguments.rounds, arguments.seconds)
