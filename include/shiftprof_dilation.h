@@ -16,15 +16,19 @@ enum {
     DILATION_WHOLE = 1 << 16, /* 1 in fixed point */
 };
 
+/* One kind of wait, in the latest plain launch and in the latest control. */
+struct dilation_waits {
+    struct dilation_total {
+        uint64_t count, ns;
+    } plain, control;
+};
+
 /* A segment is what a thread runs from one wrapped call to the next. Those that begin at one call
  * path are taken to be alike, and their samples say how much of them the speed-up would leave. */
 struct dilation_segment {
     uint64_t key;
-    uint64_t samples, left; /* the second is a sum, in fixed point */
-    /* At that call: in the latest plain launch, and in the latest control. */
-    struct dilation_waits {
-        uint64_t count, ns;
-    } waits[2];
+    uint64_t samples, left;      /* the second is a sum, in fixed point */
+    struct dilation_waits waits; /* for storage, in that call */
 };
 
 /* Code of a target. Sorted by module and start, and none overlap. */
@@ -44,6 +48,7 @@ struct dilation {
 
     /* The agents' to add to, over all launches. */
     uint64_t target_samples;
+    struct dilation_waits wake_ups; /* from a mutex's unlocking until its waiter runs */
     struct dilation_segment all[2]; /* those that begin outside the targets, and under one */
     struct dilation_segment segments[1 << DILATION_SEGMENT_BITS];
     struct dilation_segment finer[1 << DILATION_SEGMENT_BITS]; /* by thread, and by its progress */

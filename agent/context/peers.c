@@ -82,12 +82,6 @@ void peers_note_release(uintptr_t lock, struct peer peer, uint64_t now_ns)
     STORE(release->object, lock);
 }
 
-uint64_t peers_released_ns(uintptr_t lock)
-{
-    const struct release *release = &releases[hash_index(lock, PEERS_BITS)];
-    return LOAD(release->object) == lock ? LOAD(release->turn_began_ns) : 0;
-}
-
 void peers_forget_all(void)
 {
     /* Untouched pages stay shared with the parent. */

@@ -48,7 +48,4 @@ void peers_note_wake(uintptr_t object, struct peer peer);
 
 void peers_note_release(uintptr_t lock, struct peer peer, uint64_t now_ns);
 
-/* When a lock that has waiters was last released, or 0. */
-uint64_t peers_released_ns(uintptr_t lock);
-
 void peers_forget_all(void);

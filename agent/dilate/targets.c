@@ -132,18 +132,16 @@ float targets_left_in(struct position position)
                   find_finer(position, true, false));
 }
 
-static float mean_wait(const struct dilation_waits *waits)
+static float mean_wait(const struct dilation_total *total)
 {
-    return (float)LOAD(waits->ns) / (float)LOAD(waits->count);
+    return (float)LOAD(total->ns) / (float)LOAD(total->count);
 }
 
-uint64_t targets_as_plain_wait(struct dilation_segment *segment, uint64_t ns)
+uint64_t targets_as_plain_wait(struct dilation_waits *waits, uint64_t ns)
 {
-    if (!segment)
-        return ns;
-    struct dilation_waits *plain = &segment->waits[0], *control = &segment->waits[1];
+    struct dilation_total *plain = &waits->plain, *control = &waits->control;
     if (dilation->is_control) {
-        struct dilation_waits *own = dilation->stretch > 1 ? control : plain;
+        struct dilation_total *own = dilation->stretch > 1 ? control : plain;
         ADD(own->ns, ns);
         ADD(own->count, 1);
     }

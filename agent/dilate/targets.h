@@ -26,6 +26,5 @@ void targets_add_sample(struct position position, float left);
 float targets_left_in(struct position position);
 
 /* A device or a CPU that is left idle is slower to answer. This takes out of a wait what that adds
- * to the control's.
- */
-uint64_t targets_as_plain_wait(struct dilation_segment *segment, uint64_t ns);
+ * to the control's. */
+uint64_t targets_as_plain_wait(struct dilation_waits *waits, uint64_t ns);

@@ -13,6 +13,7 @@
 enum {
     MOST_ARGUMENTS = 7,     /* all are integers or pointers */
     TIMER_SLACK_NS = 55000, /* by which a sleep is late, even on an idle machine */
+    LONGEST_WAKE_UP_NS = 100000,
     NAP_NS = 100000,
     MOST_NAPS = 64,
 };
@@ -56,6 +57,20 @@ struct dilated_call {
     struct timespec limit;
 };
 
+/* When a mutex that had waiters was last unlocked, which is after its holder has spun. */
+static uint64_t *unlocked_ns(uintptr_t mutex)
+{
+    static LARGE uint64_t moments[1 << PEERS_BITS];
+    return &moments[hash_index(mutex, PEERS_BITS)];
+}
+
+static uintptr_t mutex_unlocked_by(const struct dilated_call *call)
+{
+    if (call->call >= CALL_pthread_cond_wait && call->call <= CALL_pthread_cond_clockwait)
+        return (uintptr_t)call->arguments[1];
+    return call->call == CALL_pthread_mutex_unlock ? (uintptr_t)call->arguments[0] : 0;
+}
+
 static void begin(struct slot *slot, struct dilated_call *call)
 {
     struct dilator *dilator = &slot->dilator;
@@ -72,6 +87,9 @@ static void begin(struct slot *slot, struct dilated_call *call)
     dilator->is_spinning |= spins(call->call);
     call->mark_ns = dilator->mark_ns;
     call->ran_ns = dilator->ran_ns;
+    uintptr_t mutex = mutex_unlocked_by(call);
+    if (mutex && peers_has_waiters((void *)mutex))
+        STORE(*unlocked_ns(mutex), call->mark_ns);
 
     struct time_argument time = time_limit_find(call->call, call->arguments);
     uint64_t ns = time_limit_span(time.form, call->arguments[time.index]);
@@ -87,6 +105,7 @@ static void end(struct slot *slot, const struct dilated_call *call, long result)
 {
     struct dilator *dilator = &slot->dilator;
     struct thread *thread = &slot->thread;
+    struct dilation_segment *segment = dilator->position.segment;
     uint64_t ns = call->sleep_ns + TIMER_SLACK_NS;
     if (spins(call->call))
         dilator_set_spinning(dilator, thread, false);
@@ -95,20 +114,21 @@ static void end(struct slot *slot, const struct dilated_call *call, long result)
     else if (is_storage(slot, call->call) &&
              (ns = dilator_slept_since(dilator, thread, call->mark_ns, call->ran_ns)))
         dilator_lengthen_wait(dilator, thread, WAIT_FOR_TIMER_OR_STORAGE, ns,
-                              targets_as_plain_wait(dilator->position.segment, ns));
+                              segment ? targets_as_plain_wait(&segment->waits, ns) : ns);
     dilator->call_targets = 0;
 }
 
-static void lengthen_wake_up(uintptr_t lock, uint64_t asleep_since_ns)
+/* One that took longer has waited for its CPU, behind a thread that is slowed already. */
+static void lengthen_wake_up(uintptr_t mutex, uint64_t asleep_since_ns)
 {
     struct slot *slot = enter(CALLER_FRAME());
     if (!slot)
         return;
-    uint64_t released_ns = peers_released_ns(lock), now_ns = fast_clock_now(&slot->thread.clock);
-    if (released_ns > asleep_since_ns && now_ns > released_ns)
-        dilator_lengthen_wait(
-            &slot->dilator, &slot->thread, WAIT_FOR_WAKE_UP, now_ns - released_ns,
-            targets_as_plain_wait(slot->dilator.position.segment, now_ns - released_ns));
+    uint64_t since_ns = LOAD(*unlocked_ns(mutex)),
+             ns = fast_clock_now(&slot->thread.clock) - since_ns;
+    if (since_ns > asleep_since_ns && ns < LONGEST_WAKE_UP_NS)
+        dilator_lengthen_wait(&slot->dilator, &slot->thread, WAIT_FOR_WAKE_UP, ns,
+                              targets_as_plain_wait(&dilation->wake_ups, ns));
     local_leave_agent();
 }
 

@@ -71,13 +71,20 @@ void dilation_file_deinit(struct dilation_file *file)
     g_free(file->path);
 }
 
+static void forget_waits(struct dilation_waits *waits, enum arm arm)
+{
+    if (arm != ARM_TREATMENT)
+        *(arm == ARM_PLAIN ? &waits->plain : &waits->control) = (struct dilation_total){0};
+}
+
 bool dilation_file_apply(struct dilation_file *file, const struct planned_run *run, enum arm arm,
                          double stretch, GError **error)
 {
     file->shared->stretch = arm == ARM_PLAIN ? 1 : (float)stretch;
     file->shared->is_control = arm != ARM_TREATMENT;
-    for (size_t i = 0; arm != ARM_TREATMENT && i < G_N_ELEMENTS(file->shared->segments); i++)
-        file->shared->segments[i].waits[arm != ARM_PLAIN] = (struct dilation_waits){0};
+    forget_waits(&file->shared->wake_ups, arm);
+    for (size_t i = 0; i < G_N_ELEMENTS(file->shared->segments); i++)
+        forget_waits(&file->shared->segments[i].waits, arm);
     g_autofree char *path = run_path(run->directory, run->id, DILATION_SUFFIX);
     if (link(file->path, path) != 0)
         return fail(error, "cannot link %s: %s. Name another directory with -o.", path,

@@ -48,7 +48,7 @@ static double in_unseen_lock(const struct site *site)
 static void check_recording(struct measurement *measurement, const struct run *run,
                             const struct targets *targets, const double *cuts)
 {
-    double under = 0, out_of_reach = 0, samples = 0, unseen = 0, working_after = 0;
+    double under = 0, running = 0, out_of_reach = 0, samples = 0, unseen = 0, working_after = 0;
     FOR_EACH (struct site, site, run->sites) {
         double blocked = fmax(site->seconds - site->on_cpu, 0);
         working_after += site_working(site) * targets_time_left(targets_of(targets, site), cuts);
@@ -56,9 +56,11 @@ static void check_recording(struct measurement *measurement, const struct run *r
         if (!targets_of(targets, site))
             continue;
         under += site->seconds;
+        running += site_running(site);
         out_of_reach += can_be_slowed(site) ? 0 : blocked;
         samples += site->samples;
     }
+    measurement->running_share = under > 0 ? running / under : 1;
     if (samples < LEAST_SAMPLES)
         warnings_add(measurement->voids, WARNING_FEW_SAMPLES,
                      "A run has only %s there. Give the program more to do.",
@@ -225,7 +227,8 @@ void measurement_conclude(struct measurement *measurement, const struct predicti
            control = series_mean(measurement->outcomes[ARM_CONTROL]);
 
     /* What could not be slowed, such as wake-ups, is the same in both, and is put back in full. */
-    double scale = fmin(1, control / (measurement->stretch * plain)) / measurement->reach;
+    double achieved = control / (measurement->stretch * plain);
+    double scale = fmin(1, achieved) / measurement->reach;
     g_autoptr(GArray) before = series_logarithms(measurement->outcomes[ARM_CONTROL]);
     g_autoptr(GArray) after = series_logarithms(measurement->outcomes[ARM_TREATMENT]);
     double ratio = series_mean(after) - series_mean(before);
@@ -234,11 +237,13 @@ void measurement_conclude(struct measurement *measurement, const struct predicti
     if (measurement->pairs < 2)
         return;
     /* Every pair shares one estimate of how much of the running is the functions'. */
-    double by_samples = target_samples > 0 ? 2 * fabs(measurement->change) *
-                                                 sqrt((1 - prediction->cpu_share) / target_samples)
-                                           : 0;
+    double by_samples = 2 * fabs(measurement->change) * measurement->running_share *
+                        sqrt((1 - prediction->cpu_share) / fmax(target_samples, 1));
     double by_pairs =
         scale * exp(ratio) * estimate_margin(series_difference(before, after, true), OUTCOME_ALPHA);
-    measurement->low = fmax(-1, measurement->change - hypot(by_pairs, by_samples));
-    measurement->high = measurement->change + hypot(by_pairs, by_samples);
+    double margin = hypot(by_pairs, by_samples);
+    /* If the control was slower than it was made to be, the treatment may not have been. */
+    double by_excess = scale * exp(ratio) * fmax(achieved - 1, 0);
+    measurement->low = fmax(-1, measurement->change - margin);
+    measurement->high = measurement->change + hypot(margin, by_excess);
 }

@@ -12,8 +12,9 @@ enum arm {
 };
 
 struct measurement {
-    double stretch; /* how many times as long the control is to take */
-    double reach;   /* the share of each cut that is tried: under 1 for cuts near the whole */
+    double stretch;       /* how many times as long the control is to take */
+    double reach;         /* the share of each cut that is tried: under 1 for cuts near the whole */
+    double running_share; /* of the functions' time: the rest is timed, and needs no samples */
 
     unsigned pairs;
     double change, low, high; /* NAN if it is void; the 95% interval needs two pairs */

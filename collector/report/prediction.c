@@ -82,8 +82,8 @@ static void add_measured_outcome(struct section *section, const struct predictio
     double change = measurement->change;
     if (measurement->high - measurement->low > widest_for_a_figure) {
         section_add(section, BLOCK_PARAGRAPH,
-                    "If %s, the same work would take between %s and %s time. The experiment was "
-                    "noisy: more --runs would narrow that.",
+                    "If %s, the same work would take between %s and %s time. More --runs may "
+                    "narrow that.",
                     supposition(prediction), less_or_more(measurement->low),
                     less_or_more(measurement->high));
         return;

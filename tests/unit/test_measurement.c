@@ -64,6 +64,14 @@ TEST(a_whole_cut_is_scaled_up_from_what_can_be_tried)
     assert_near(measurement->change, -0.5, 1e-9);
 }
 
+TEST(the_interval_allows_that_the_controls_excess_was_the_functions_alone)
+{
+    g_autoptr(Measurement) measurement =
+        measured(0.75, (struct launch[]){{1, 1, 0}, {5, 4, 0}, {1, 4, 0}});
+    assert_near(measurement->change, 5.0 / 9 - 1, 1e-9);
+    assert_true(measurement->high >= -0.375 && measurement->low > -0.47);
+}
+
 TEST(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy)
 {
     g_autoptr(Measurement) measurement =
@@ -77,6 +85,34 @@ TEST(a_control_that_takes_far_too_long_is_void)
         measured(0.5, (struct launch[]){{1, 1, 0}, {2, 4, 0}, {1, 4, 0}});
     assert_true(warnings_have(measurement->voids, WARNING_UNSEEN_WAITS) &&
                 isnan(measurement->change));
+}
+
+/* The margin for a function that takes half of a run in this state, and is sampled 25 times. */
+static double margin_by_samples(enum state state)
+{
+    g_autoptr(Profile) profile = profile_create("run");
+    struct run *run = made_up_run(profile, 2);
+    struct thread *thread = made_up_thread(run, "worker");
+    struct site *site = made_up_site(run, thread, state, "main;parse", 1);
+    site->on_cpu = state == STATE_CPU ? 1 : 0.1;
+    made_up_site(run, thread, STATE_CPU, "main;store", 1);
+    classify(profile, NULL);
+    g_autoptr(Prediction) prediction =
+        prediction_create(profile, &(struct speedup){name_intern("parse"), 0.5}, 1);
+    g_autoptr(Measurement) measurement = measurement_create(profile, prediction);
+    g_autoptr(Profile) control = launched((struct launch){2, 2, 0});
+    g_autoptr(Profile) treatment = launched((struct launch){1, 2, 0});
+    for (unsigned pair = 0; pair < 2; pair++)
+        measurement_add_round(measurement, (const struct run *[]){run, control->runs->pdata[0],
+                                                                  treatment->runs->pdata[0]});
+    measurement_conclude(measurement, prediction, 25);
+    return measurement->high - measurement->change;
+}
+
+TEST(few_samples_widen_the_interval_only_for_the_time_that_is_sampled)
+{
+    assert_near(margin_by_samples(STATE_CPU), 0.071, 0.001);
+    assert_near(margin_by_samples(STATE_FSYNC), 0.0095, 0.001);
 }
 
 static bool is_void_behind_unseen_lock(double cut)
@@ -106,6 +142,8 @@ int main(void)
         cmocka_unit_test(the_change_is_the_treatment_against_the_control),
         cmocka_unit_test(time_that_could_not_be_slowed_is_put_back),
         cmocka_unit_test(a_whole_cut_is_scaled_up_from_what_can_be_tried),
+        cmocka_unit_test(the_interval_allows_that_the_controls_excess_was_the_functions_alone),
+        cmocka_unit_test(few_samples_widen_the_interval_only_for_the_time_that_is_sampled),
         cmocka_unit_test(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy),
         cmocka_unit_test(a_control_that_takes_far_too_long_is_void),
         cmocka_unit_test(an_unseen_lock_is_weighed_against_the_work_that_would_be_left),
