@@ -32,12 +32,6 @@ static inline bool peers_has_waiters(const volatile void *object)
     return peers_entry_is_for(__atomic_load_n(entry, __ATOMIC_RELAXED), (uintptr_t)object);
 }
 
-static inline unsigned peers_count_waiters(const volatile void *object)
-{
-    uint64_t entry = LOAD(peers_waiters[hash_index((uintptr_t)object, PEERS_BITS)]);
-    return peers_entry_is_for(entry, (uintptr_t)object) ? entry >> (64 - PEERS_COUNT_BITS) : 0;
-}
-
 void peers_begin_wait(uintptr_t object, uint64_t now_ns);
 
 /* Returns who ended the wait, as far as is known. */

@@ -14,8 +14,6 @@ enum {
     MOST_ARGUMENTS = 7,     /* all are integers or pointers */
     TIMER_SLACK_NS = 55000, /* by which a sleep is late, even on an idle machine */
     LONGEST_WAKE_UP_NS = 100000,
-    NAP_NS = 100000,
-    MOST_NAPS = 64,
 };
 
 _Static_assert((int)CALL_COUNT < DILATION_MAX_CALLS, "each call has an entry, and one is spare");
@@ -133,21 +131,16 @@ static void lengthen_wake_up(uintptr_t mutex, uint64_t asleep_since_ns)
 }
 
 /* A busy lock's pace depends on whether its last holder is back before a waiter is awake. So this
- * waits as glibc does, where 2 means that there may be waiters, and lengthens each wake-up. A lone
- * waiter only naps, as a CPU that idles through a slowed hold would take far longer to wake. One of
- * several must not, or it would take the lock from the one that was woken. */
+ * waits as glibc does, where 2 means that there may be waiters, and lengthens each wake-up. */
 static long lock_with_slow_wake_ups(pthread_mutex_t *mutex)
 {
-    static const struct timespec nap = {0, NAP_NS};
     int *word = &mutex->__data.__lock, result;
-    for (unsigned naps = 0; (result = (int)real_functions[CALL_pthread_mutex_trylock](
-                                 (long)mutex, 0, 0, 0, 0, 0, 0)) == EBUSY;
-         naps++) {
+    while ((result = (int)real_functions[CALL_pthread_mutex_trylock]((long)mutex, 0, 0, 0, 0, 0,
+                                                                     0)) == EBUSY) {
         int found = 1;
-        bool may_nap = naps < MOST_NAPS && peers_count_waiters(mutex) == 1;
         uint64_t since_ns = clock_now();
         if ((CAS(*word, &found, 2) || found == 2) &&
-            OS_CALL(SYS_futex, word, FUTEX_WAIT_PRIVATE, 2, may_nap ? &nap : NULL) == 0)
+            OS_CALL(SYS_futex, word, FUTEX_WAIT_PRIVATE, 2, NULL) == 0)
             lengthen_wake_up((uintptr_t)mutex, since_ns);
     }
     if (result == 0)
