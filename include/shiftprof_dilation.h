@@ -28,7 +28,7 @@ struct dilation_waits {
 struct dilation_segment {
     uint64_t key;
     uint64_t samples, left;      /* the second is a sum, in fixed point */
-    struct dilation_waits waits; /* for storage, in that call */
+    struct dilation_waits waits; /* that call's whole time, when it slept for storage */
 };
 
 /* Code of a target. Sorted by module and start, and none overlap. */

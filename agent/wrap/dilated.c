@@ -50,7 +50,7 @@ static struct slot *enter(uintptr_t frame)
 struct dilated_call {
     enum call call;
     long arguments[MOST_ARGUMENTS];
-    uint64_t mark_ns, ran_ns; /* the dilator's, as it began */
+    uint64_t mark_ns, ran_ns, progress_ns; /* the dilator's, as it began */
     uint64_t sleep_ns;
     struct timespec limit;
 };
@@ -85,6 +85,7 @@ static void begin(struct slot *slot, struct dilated_call *call)
     dilator->is_spinning |= spins(call->call);
     call->mark_ns = dilator->mark_ns;
     call->ran_ns = dilator->ran_ns;
+    call->progress_ns = dilator->position.progress_ns;
     uintptr_t mutex = mutex_unlocked_by(call);
     if (mutex && peers_has_waiters((void *)mutex))
         STORE(*unlocked_ns(mutex), call->mark_ns);
@@ -99,20 +100,32 @@ static void begin(struct slot *slot, struct dilated_call *call)
                        (uint64_t)((float)ns * dilator_wait_factor(dilator, thread)), &call->limit);
 }
 
+/* The kernel's code runs slower too when it is called less often. That has been multiplied with the
+ * rest of the thread's running, so it comes off the sleep. */
+static void lengthen_storage(struct slot *slot, const struct dilated_call *call)
+{
+    struct dilator *dilator = &slot->dilator;
+    uint64_t slept_ns = dilator_slept_since(dilator, &slot->thread, call->mark_ns, call->ran_ns);
+    if (!slept_ns)
+        return;
+    struct dilation_segment *segment = dilator->position.segment;
+    uint64_t ran_ns = dilator->position.progress_ns - call->progress_ns, ns = slept_ns + ran_ns;
+    uint64_t plain_ns = segment ? targets_as_plain_wait(&segment->waits, ns) : ns;
+    dilator_lengthen_wait(dilator, &slot->thread, WAIT_FOR_TIMER_OR_STORAGE, slept_ns,
+                          plain_ns - min(ran_ns, plain_ns));
+}
+
 static void end(struct slot *slot, const struct dilated_call *call, long result)
 {
     struct dilator *dilator = &slot->dilator;
     struct thread *thread = &slot->thread;
-    struct dilation_segment *segment = dilator->position.segment;
     uint64_t ns = call->sleep_ns + TIMER_SLACK_NS;
     if (spins(call->call))
         dilator_set_spinning(dilator, thread, false);
     else if (call->sleep_ns && (int)result == 0)
         dilator_lengthen_wait(dilator, thread, WAIT_FOR_TIMER_OR_STORAGE, ns, ns);
-    else if (is_storage(slot, call->call) &&
-             (ns = dilator_slept_since(dilator, thread, call->mark_ns, call->ran_ns)))
-        dilator_lengthen_wait(dilator, thread, WAIT_FOR_TIMER_OR_STORAGE, ns,
-                              segment ? targets_as_plain_wait(&segment->waits, ns) : ns);
+    else if (is_storage(slot, call->call))
+        lengthen_storage(slot, call);
     dilator->call_targets = 0;
 }
 
