@@ -178,7 +178,8 @@ bool measurement_is_void(struct measurement *measurement)
     double plain = series_mean(measurement->outcomes[ARM_PLAIN]),
            control = series_mean(measurement->outcomes[ARM_CONTROL]);
     measurement->slowed_share = (control / plain - 1) / (measurement->stretch - 1);
-    double waited = series_mean(measurement->outside_waits[ARM_PLAIN]);
+    /* The least, since a pipe's other end is now and then not found in a short launch. */
+    double waited = series_least(measurement->outside_waits[ARM_PLAIN]);
     bool lost_its_waits = waited > SOME_WAITING * plain &&
                           series_mean(measurement->outside_waits[ARM_CONTROL]) < waited / 2;
     if (measurement->slowed_share < 1 - STRETCH_TOLERANCE || lost_its_waits)

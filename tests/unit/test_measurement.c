@@ -79,6 +79,17 @@ TEST(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy)
     assert_true(warnings_have(measurement->voids, WARNING_PACED) && isnan(measurement->change));
 }
 
+TEST(a_wait_in_one_plain_launch_does_not_show_that_the_program_is_paced)
+{
+    g_autoptr(Measurement) measurement =
+        measured(0.75, (struct launch[]){{1, 1, 0}, {4, 4, 0}, {1, 4, 0}});
+    g_autoptr(Profile) plain = launched((struct launch){1, 1, 0.5});
+    g_autoptr(Profile) slowed = launched((struct launch){4, 4, 0});
+    const struct run *run = slowed->runs->pdata[0];
+    measurement_add_round(measurement, (const struct run *[]){plain->runs->pdata[0], run, run});
+    assert_false(measurement_is_void(measurement));
+}
+
 TEST(a_control_that_takes_far_too_long_is_void)
 {
     g_autoptr(Measurement) measurement =
@@ -145,6 +156,7 @@ int main(void)
         cmocka_unit_test(the_interval_allows_that_the_controls_excess_was_the_functions_alone),
         cmocka_unit_test(few_samples_widen_the_interval_only_for_the_time_that_is_sampled),
         cmocka_unit_test(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy),
+        cmocka_unit_test(a_wait_in_one_plain_launch_does_not_show_that_the_program_is_paced),
         cmocka_unit_test(a_control_that_takes_far_too_long_is_void),
         cmocka_unit_test(an_unseen_lock_is_weighed_against_the_work_that_would_be_left),
     };
