@@ -6,6 +6,7 @@ given once to `predict --verify`. A patch's percentage is what recordings of bot
 
 import argparse
 import json
+import math
 import os
 import re
 import shutil
@@ -21,7 +22,9 @@ from typing import Any
 from predict_cases import HERE, PATCHED, Patched, Synthetic, synthetic_cases
 
 Command = list[str]
-RECORDINGS = 10
+RECORDINGS = 20
+LEAST_ROUNDS, MOST_ROUNDS = 8, 30
+WANTED_MARGIN = 0.02
 
 
 def run(*words: str | Path, directory: Path | None = None, **settings: str) -> str:
@@ -60,11 +63,14 @@ def signed(change: float) -> str:
     return f"{points:+}" if points else "0"
 
 
+def margin_of(changes: list[float]) -> float:
+    return 2 * statistics.stdev(changes) / math.sqrt(len(changes))
+
+
 @dataclass(frozen=True)
 class Bench:
     build: Path
-    rounds: int
-    budget: float
+    pairs: str | None
 
     def seconds(self, command: Command, prepare: str) -> float:
         run("sh", "-c", prepare)
@@ -73,18 +79,17 @@ class Bench:
         return time.perf_counter() - began
 
     def compare(self, name: str, change: str, sides: list[Command], prepare: str = "") -> Result:
-        changes = []
-        for turn in range(self.rounds):
-            times = {side: self.seconds(sides[side], prepare) for side in (turn % 2, 1 - turn % 2)}
-            changes.append(times[1] / times[0] - 1)
-        stretch = min(max(100 / max(100 - float(change.split("=")[1]), 1), 2), 10)
-        pairs = max(3, int(self.budget / (times[0] * (1 + 2 * stretch))))
+        changes: list[float] = []
+        while len(changes) < LEAST_ROUNDS or (len(changes) < MOST_ROUNDS
+                                              and margin_of(changes) > WANTED_MARGIN):
+            for order in ((0, 1), (1, 0)):
+                times = {side: self.seconds(sides[side], prepare) for side in order}
+                changes.append(times[1] / times[0] - 1)
         shutil.rmtree("verified", ignore_errors=True)
         said = run(self.build / "shiftprof", "predict", "--json", "--verify", "-o", "verified",
-                   "--runs", str(pairs), "--prepare", prepare or "true", "--faster", change,
-                   "--", *sides[0])
-        margin = 2 * statistics.stdev(changes) / len(changes) ** 0.5
-        return Result(name, change, statistics.mean(changes), margin, json.loads(said))
+                   *(("--runs", self.pairs) if self.pairs else ()),
+                   "--prepare", prepare or "true", "--faster", change, "--", *sides[0])
+        return Result(name, change, statistics.mean(changes), margin_of(changes), json.loads(said))
 
     def synthetic(self, case: Synthetic) -> Result:
         program = str(self.build / "tests/bench/predict" / case.group / case.name)
@@ -154,12 +159,10 @@ def main() -> int:
     """Fails only if a case could not be run: a miss is a result."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--rounds", type=int, default=8, help="of the real change")
-    parser.add_argument("--seconds", type=float, default=15,
-                        help="for each experiment, of 3 pairs or more")
+    parser.add_argument("--runs", help="pairs for each experiment, in place of its usual minute")
     parser.add_argument("words", nargs="*", help="run the programs whose names have one of these")
     arguments = parser.parse_args()
-    bench = Bench(arguments.build.resolve(), arguments.rounds, arguments.seconds)
+    bench = Bench(arguments.build.resolve(), arguments.runs)
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     groups: dict[str, list[Result]] = {}
     status = 0

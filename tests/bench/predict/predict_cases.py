@@ -75,5 +75,5 @@ PATCHED = [
     Patched("lz4 -9 after gzip -d", "lz4", "lz4-search", "LZ4HC_compress_hashChain",
             f"make -s -j2 -C lz4/programs CFLAGS='{FLAGS}' lz4",
             "gzip -dc text.gz | $SOURCES/lz4/programs/lz4 -q -9 -B5 >/dev/null",
-            "seq 3000000 | tr 0-9 aaabbbccc' ' | gzip >text.gz"),
+            "seq 12000000 | tr 0-9 aaabbbccc' ' | gzip >text.gz"),
 ]
