@@ -48,9 +48,11 @@ static double in_unseen_lock(const struct site *site)
 static void check_recording(struct measurement *measurement, const struct run *run,
                             const struct targets *targets, const double *cuts)
 {
-    double under = 0, running = 0, out_of_reach = 0, samples = 0, unseen = 0, working_after = 0;
+    double under = 0, running = 0, out_of_reach = 0, samples = 0, unseen = 0;
+    double working = 0, working_after = 0;
     FOR_EACH (struct site, site, run->sites) {
         double blocked = fmax(site->seconds - site->on_cpu, 0);
+        working += site_working(site);
         working_after += site_working(site) * targets_time_left(targets_of(targets, site), cuts);
         unseen += in_unseen_lock(site);
         if (!targets_of(targets, site))
@@ -71,8 +73,8 @@ static void check_recording(struct measurement *measurement, const struct run *r
             "%s of the time there is waiting for sockets, page faults or stdio, whose pace the "
             "experiment cannot change.",
             format_share(out_of_reach / under));
-    /* Such a lock is taken more often once the rest is faster, so a small wait now is enough. */
-    if (unseen > SHARE_NOTABLE * working_after)
+    /* Once the rest is faster, such a lock is found held that many times as often. */
+    if (unseen * working > SHARE_NOTABLE * working_after * working_after)
         warnings_add(measurement->voids, WARNING_UNSEEN_WAITS,
                      "Threads waited %s for locks that no wrapper sees, such as stdio's or the "
                      "allocator's, and the experiment cannot change how long those are held.",

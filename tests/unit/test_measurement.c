@@ -144,6 +144,7 @@ static bool is_void_behind_unseen_lock(double cut)
 TEST(an_unseen_lock_is_weighed_against_the_work_that_would_be_left)
 {
     assert_false(is_void_behind_unseen_lock(0.2));
+    assert_true(is_void_behind_unseen_lock(0.5)); /* 0.05 s of waiting becomes 0.08 s */
     assert_true(is_void_behind_unseen_lock(0.9));
 }
 
