@@ -16,6 +16,7 @@
 
 enum {
     TAKEN_BITS = 8,
+    TAKEN_WAYS = 4,
     /* Timing brief waits would slow the program, so after a row of them some are left to samples.
      */
     BRIEF_WAIT_NS = 3000,
@@ -23,15 +24,20 @@ enum {
     WAITS_SKIPPED = 255,
 };
 
-/* A critical section cannot be tried, so its holder leaves a mark. A lost mark costs only detail.
- */
+/* A critical section cannot be tried, so its holder leaves a mark. A wait that finds none is not
+ * timed, so locks that hash alike must not wipe out each other's. */
 static LARGE struct {
-    void *lock;
+    void *locks[TAKEN_WAYS];
 } __attribute__((aligned(64))) taken[1 << TAKEN_BITS];
 
-static void **mark_of(const void *lock)
+/* The one of `lock`'s places that holds `mark`, or NULL. */
+static void **find_mark(const void *lock, const void *mark)
 {
-    return &taken[hash_index((uintptr_t)lock, TAKEN_BITS)].lock;
+    void **places = taken[hash_index((uintptr_t)lock, TAKEN_BITS)].locks;
+    for (unsigned way = 0; way < TAKEN_WAYS; way++)
+        if (LOAD(places[way]) == mark)
+            return &places[way];
+    return NULL;
 }
 
 ALWAYS_INLINE uint64_t begin_acquire(struct call_request request, struct caller caller, void *lock)
@@ -39,7 +45,7 @@ ALWAYS_INLINE uint64_t begin_acquire(struct call_request request, struct caller 
     uint64_t timed = 0;
     if (local.waits_to_skip)
         local.waits_to_skip--;
-    else if (LOAD(*mark_of(lock)) == lock || peers_has_waiters(lock))
+    else if (find_mark(lock, lock) || peers_has_waiters(lock))
         timed = timed_begin_on_object(request, caller, lock);
     if (!timed)
         locks_push(lock, HOLD_AWAITED);
@@ -49,8 +55,9 @@ ALWAYS_INLINE uint64_t begin_acquire(struct call_request request, struct caller 
 ALWAYS_INLINE void note_acquired(void *lock)
 {
     locks_push(lock, HOLD_EXCLUSIVE);
-    if (!local.waits_to_skip)
-        STORE(*mark_of(lock), lock);
+    void **place = local.waits_to_skip ? NULL : find_mark(lock, lock) ?: find_mark(lock, NULL);
+    if (place)
+        STORE(*place, lock);
 }
 
 ALWAYS_INLINE void end_acquire(uint64_t timed, void *lock)
@@ -70,8 +77,9 @@ ALWAYS_INLINE void note_release(void *lock, struct caller caller)
 {
     timed_note_release(lock, caller, true);
     locks_pop(lock);
-    if (LOAD(*mark_of(lock)) == lock)
-        STORE(*mark_of(lock), NULL);
+    void **place = find_mark(lock, lock);
+    if (place)
+        STORE(*place, NULL);
 }
 
 #define ACQUIRE(name, lock, parameters, arguments)                                                 \

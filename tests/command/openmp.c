@@ -4,7 +4,8 @@
 #include <omp.h>
 
 enum {
-    HOLD_US = 300000
+    HOLD_US = 300000,
+    OTHER_LOCKS = 4096,
 };
 
 static omp_lock_t table_lock;
@@ -39,9 +40,22 @@ NAMED void in_named_critical(void)
     keep_if_first();
 }
 
+/* So many that some share the agent's place for the one that is held. */
+static void use_other_locks(void)
+{
+    static omp_lock_t others[OTHER_LOCKS];
+    for (int i = 0; i < OTHER_LOCKS; i++) {
+        omp_init_lock(&others[i]);
+        omp_set_lock(&others[i]);
+        omp_unset_lock(&others[i]);
+    }
+}
+
 NAMED void in_lock(void)
 {
     await_turn(3);
+    if (omp_get_thread_num() == 1)
+        use_other_locks();
     omp_set_lock(&table_lock);
     keep_if_first();
     omp_unset_lock(&table_lock);
