@@ -220,6 +220,7 @@ struct dump_thread {
     /* Its time at libgomp's barriers and between parallel regions, which is not timed by call. */
     uint64_t barrier_ns, at_barrier_since_ns;
     uint32_t wake_ups[DUMP_TICK_PHASES]; /* from long waits, by how far past the kernel's tick */
+    uint64_t turns;                      /* on a CPU: one follows each sleep and each preemption */
 };
 
 enum {

@@ -35,7 +35,11 @@ static struct dump_thread *choose_record(struct thread *thread, void *routine)
     return spare->record;
 }
 
-static uint64_t read_runqueue_ns(const struct thread *thread, bool is_caller)
+struct schedstat {
+    uint64_t runqueue_ns, turns;
+};
+
+static struct schedstat read_schedstat(const struct thread *thread, bool is_caller)
 {
     char path_buffer[64], figures[64];
     struct text path = TEXT_IN(path_buffer);
@@ -56,7 +60,7 @@ static uint64_t read_runqueue_ns(const struct thread *thread, bool is_caller)
     uint64_t runqueue_ns = text_read_number(&cursor, 10), turns = text_read_number(&cursor, 10);
     if (!turns && is_caller)
         dump_set_flag(DUMP_NO_SCHEDSTAT);
-    return runqueue_ns;
+    return (struct schedstat){runqueue_ns, turns};
 }
 
 bool thread_open(struct thread *thread, void *routine, struct stack_bounds bounds, bool is_new)
@@ -74,8 +78,9 @@ bool thread_open(struct thread *thread, void *routine, struct stack_bounds bound
     thread->paths.bounds = bounds;
     thread->paths.random += clock_now();
     ops_begin_thread(&thread->ops);
-    thread->runqueue_offset_ns =
-        record->runqueue_ns - (is_new ? 0 : read_runqueue_ns(thread, true));
+    struct schedstat so_far = is_new ? (struct schedstat){0} : read_schedstat(thread, true);
+    thread->runqueue_offset_ns = record->runqueue_ns - so_far.runqueue_ns;
+    thread->turns_offset = record->turns - so_far.turns;
     OS_CALL(SYS_prctl, PR_GET_NAME, record->name);
 
     uint64_t now_ns = clock_now();
@@ -110,9 +115,11 @@ void thread_update_runqueue(struct thread *thread, uint64_t now_ns, bool is_call
         (record->count == 1 && record->cpu_ns / 99 >= lifetime_ns / 100) ||
         lifetime_ns < 200 * MICROSECOND)
         return;
-    uint64_t runqueue_ns = read_runqueue_ns(thread, is_caller);
-    if (runqueue_ns)
-        record->runqueue_ns = runqueue_ns + thread->runqueue_offset_ns;
+    struct schedstat so_far = read_schedstat(thread, is_caller);
+    if (so_far.turns) {
+        record->runqueue_ns = so_far.runqueue_ns + thread->runqueue_offset_ns;
+        record->turns = so_far.turns + thread->turns_offset;
+    }
 }
 
 bool thread_update_all(struct thread *thread, uint64_t now_ns, bool is_caller)

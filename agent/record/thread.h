@@ -19,7 +19,8 @@ struct thread {
     struct ring_writer ring;
     struct lock_cache locks;
     int tid;
-    uint64_t cpu_offset_ns, runqueue_offset_ns; /* the record's figures less the kernel's */
+    /* The record's figures less the kernel's. */
+    uint64_t cpu_offset_ns, runqueue_offset_ns, turns_offset;
     struct spare_record {
         void *routine;
         struct dump_thread *record;

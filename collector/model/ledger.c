@@ -23,6 +23,10 @@ static const double slow_allocator_margin = 2;
  * such calls, they take this much of the correction that others do. */
 static const double undivided_error = 0.02;
 
+/* The watcher misses the end of every sleep: it wakes on the sleeper's idle CPU, and by the time it
+ * looks, a sleeper that has been woken shows as running. This is the most, in seconds. */
+static const double unseen_end_of_sleep = 60e-6;
+
 /* CPU seconds by samples. */
 struct sampled {
     double cpu, allocator, in_calls;
@@ -221,6 +225,15 @@ static double enter_timed_calls(struct closing *closing, const struct thread_rea
     return thread->lifetime - timed;
 }
 
+/* Each timed call may have slept, so this errs low. */
+static double count_untimed_sleeps(const struct thread_reading *reading)
+{
+    double sleeps = reading->turns;
+    FOR_EACH (struct site, site, reading->sites)
+        sleeps -= state_is_timed(site->state) ? site->calls : 0;
+    return fmax(sleeps, 0);
+}
+
 /* Gives the watcher's sites their part of `left`, which is exact, and returns that part. */
 static double enter_blocked_time(struct closing *closing, const struct thread_reading *reading,
                                  double left)
@@ -233,7 +246,9 @@ static double enter_blocked_time(struct closing *closing, const struct thread_re
     if (seen <= 0)
         return 0;
     double error = seen / sqrt(samples);
-    double blocked = fmin(left - reading->runqueue, fmax(seen * most_scaling_up, seen + 3 * error));
+    double most = fmax(seen * most_scaling_up, seen + 3 * error) +
+                  unseen_end_of_sleep * count_untimed_sleeps(reading);
+    double blocked = fmin(left - reading->runqueue, most);
     /* Some of the run queue's figure may lie in timed calls, and samples can show that it does. */
     double surely_queued = fmax(reading->runqueue - thread_reading_timed(reading), 0);
     blocked = fmax(0, fmax(blocked, fmin(seen - 2 * error, left - surely_queued)));

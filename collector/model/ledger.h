@@ -25,6 +25,7 @@ struct thread_reading {
     GPtrArray *blocked;    /* and those that the watcher found */
     const char *labels;
     double runqueue; /* includes the delay of wake-ups that timed calls already hold */
+    double turns;    /* on a CPU */
     double slow_allocator;
     double at_barriers; /* libgomp's: running tasks, spinning or asleep */
     bool wakes_with_tick;

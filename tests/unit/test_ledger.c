@@ -201,6 +201,24 @@ TEST(time_that_the_watcher_missed_stays_unexplained)
     assert_near(reading->thread->ledger[STATE_OTHER], 7.5, 1e-9);
 }
 
+TEST(the_ends_of_short_sleeps_go_where_the_watcher_saw_the_rest)
+{
+    struct thread_reading *reading = add_thread(10, 0);
+    add_blocked(reading, STATE_LOCK, 4);
+    reading->turns = 140000;
+    ledger_close(run, readings, warnings);
+    assert_near(reading->thread->ledger[STATE_LOCK], 10, 1e-9);
+}
+
+TEST(sleeps_in_timed_calls_explain_no_other_time)
+{
+    struct thread_reading *reading = add_thread(11, 0);
+    add_site(reading, STATE_WAIT, 1, 0)->calls = reading->turns = 140000;
+    add_blocked(reading, STATE_LOCK, 2);
+    ledger_close(run, readings, warnings);
+    assert_near(reading->thread->ledger[STATE_OTHER], 7.5, 1e-9);
+}
+
 #define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -216,6 +234,8 @@ int main(void)
         CASE(the_error_of_samples_among_calls_stays_with_them),
         CASE(the_watchers_samples_only_divide_an_exact_total),
         CASE(time_that_the_watcher_missed_stays_unexplained),
+        CASE(the_ends_of_short_sleeps_go_where_the_watcher_saw_the_rest),
+        CASE(sleeps_in_timed_calls_explain_no_other_time),
         CASE(a_window_clips_events_and_shares_out_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

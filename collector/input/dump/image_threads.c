@@ -46,6 +46,7 @@ static struct thread *add_thread(struct image *image, const struct dump_thread *
     };
     struct thread_reading *reading = add_reading(image, &thread);
     reading->runqueue = image_seconds(record->runqueue_ns);
+    reading->turns = (double)record->turns;
     reading->slow_allocator = image_seconds(record->slow_allocator_ns);
     uint64_t since_ns = MIN(record->at_barrier_since_ns ?: end_ns, end_ns);
     reading->at_barriers = image_seconds(record->barrier_ns + (end_ns - since_ns));
