@@ -38,7 +38,7 @@ static int64_t take_running(struct dilator *dilator, struct thread *thread)
     return (int64_t)(dilator->ran_ns - before_ns);
 }
 
-static void charge(struct dilator *dilator, struct thread *thread)
+void dilator_charge(struct dilator *dilator, struct thread *thread)
 {
     float left = dilator->ticks > TICKS_TO_STAND_ALONE ? dilator->latest_left
                                                        : targets_left_in(dilator->position);
@@ -73,7 +73,11 @@ void dilator_begin_thread(struct dilator *dilator, struct thread *thread, unsign
 
 uint64_t dilator_pay(struct dilator *dilator, struct thread *thread)
 {
-    charge(dilator, thread);
+    /* Reading the CPU clock can end a thread's turn, even in a critical section. The plain launch
+     * owes nothing, and is spared that. */
+    if (dilation->stretch == 1)
+        return 0;
+    dilator_charge(dilator, thread);
     uint64_t before_ns = dilator->ran_ns;
     spin(dilator, thread);
     dilator->has_just_paid_tick = false;
@@ -109,7 +113,7 @@ void dilator_tick(struct dilator *dilator, struct thread *thread)
         ADD(dilation->target_samples, 1);
     if (++dilator->ticks <= TICKS_TO_STAND_ALONE)
         targets_add_sample(dilator->position, dilator->latest_left);
-    charge(dilator, thread);
+    dilator_charge(dilator, thread);
     /* Whole ticks only, or when the next sample falls would depend on what this one found. */
     int64_t kept_ns = dilator->to_spin_ns % (int64_t)clock_tick_ns();
     dilator->has_just_paid_tick = dilator->to_spin_ns > kept_ns;
@@ -133,7 +137,7 @@ float dilator_wait_factor(struct dilator *dilator, struct thread *thread)
 uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread, uint64_t mark_ns,
                              uint64_t ran_ns)
 {
-    charge(dilator, thread);
+    dilator_charge(dilator, thread);
     int64_t off_cpu_ns =
         (int64_t)(dilator->mark_ns - mark_ns) - (int64_t)(dilator->ran_ns - ran_ns);
     if (off_cpu_ns < BRIEF_NS)
@@ -151,7 +155,7 @@ void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, enum 
 {
     if (!is_slowing())
         return;
-    charge(dilator, thread);
+    dilator_charge(dilator, thread);
     int64_t *to_sleep_ns = &dilator->to_sleep_ns[kind];
     *to_sleep_ns += (int64_t)(dilator_wait_factor(dilator, thread) * (float)plain_ns) - (int64_t)ns;
     if (*to_sleep_ns < -MOST_OVERSLEPT_NS)

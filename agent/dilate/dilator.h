@@ -47,6 +47,9 @@ struct dilator {
 /* `index` should be the same thread's in every launch. */
 void dilator_begin_thread(struct dilator *dilator, struct thread *thread, unsigned index);
 
+/* Counts the thread's running up to now, which sets `mark_ns` and `ran_ns`. */
+void dilator_charge(struct dilator *dilator, struct thread *thread);
+
 /* Spins for what the thread owes, and returns for how long. */
 uint64_t dilator_pay(struct dilator *dilator, struct thread *thread);
 

@@ -55,7 +55,8 @@ struct dilated_call {
     struct timespec limit;
 };
 
-/* When a mutex that had waiters was last unlocked, which is after its holder has spun. */
+/* When a mutex that had waiters was last unlocked. The release that peers.c notes will not do: it
+ * comes before the holder spins, and misses those who begin to wait meanwhile. */
 static uint64_t *unlocked_ns(uintptr_t mutex)
 {
     static LARGE uint64_t moments[1 << PEERS_BITS];
@@ -83,12 +84,14 @@ static void begin(struct slot *slot, struct dilated_call *call)
         dilator, thread, call->call,
         hash + (slot->calls.start_ns ? slot->calls.cached->caller.address << 20 : 0));
     dilator->is_spinning |= spins(call->call);
+    if (is_storage(slot, call->call))
+        dilator_charge(dilator, thread);
     call->mark_ns = dilator->mark_ns;
     call->ran_ns = dilator->ran_ns;
     call->progress_ns = dilator->position.progress_ns;
     uintptr_t mutex = mutex_unlocked_by(call);
     if (mutex && peers_has_waiters((void *)mutex))
-        STORE(*unlocked_ns(mutex), call->mark_ns);
+        STORE(*unlocked_ns(mutex), fast_clock_now(&thread->clock));
 
     struct time_argument time = time_limit_find(call->call, call->arguments);
     uint64_t ns = time_limit_span(time.form, call->arguments[time.index]);

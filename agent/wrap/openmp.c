@@ -55,7 +55,9 @@ ALWAYS_INLINE uint64_t begin_acquire(struct call_request request, struct caller 
 ALWAYS_INLINE void note_acquired(void *lock)
 {
     locks_push(lock, HOLD_EXCLUSIVE);
-    void **place = local.waits_to_skip ? NULL : find_mark(lock, lock) ?: find_mark(lock, NULL);
+    if (local.waits_to_skip || find_mark(lock, lock))
+        return;
+    void **place = find_mark(lock, NULL);
     if (place)
         STORE(*place, lock);
 }

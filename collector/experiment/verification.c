@@ -61,7 +61,7 @@ static struct profile *load(const struct trial *trial, bool with_events, GError 
 struct profile *verification_record(struct verification *verification, GError **error)
 {
     struct runner *runner = &verification->runner;
-    struct trial trial = {.side = &verification->plan->a};
+    struct trial trial = {.side = &verification->plan->a, .counts_events = true};
     bool done = true;
     runner_begin_stage(runner, "Warm-up", 0, NAN);
     for (unsigned i = 0; done && i < verification->plan->warmups; i++)

@@ -13,7 +13,7 @@
 #include <math.h>
 
 /* A run is slowed at least enough to see that it was, and at most what anyone would wait for. */
-static const double LEAST_STRETCH = 2, MOST_STRETCH = 10;
+static const double LEAST_STRETCH = 2, MOST_STRETCH = 20;
 
 /* The control may take this much less, or more, of the extra time than it was given. */
 static const double STRETCH_TOLERANCE = 0.35;
@@ -180,7 +180,7 @@ bool measurement_is_void(struct measurement *measurement)
     double plain = series_mean(measurement->outcomes[ARM_PLAIN]),
            control = series_mean(measurement->outcomes[ARM_CONTROL]);
     measurement->slowed_share = (control / plain - 1) / (measurement->stretch - 1);
-    /* The least, since a pipe's other end is now and then not found in a short launch. */
+    /* The least: a short launch's waits can escape the watcher, and then pass for outside ones. */
     double waited = series_least(measurement->outside_waits[ARM_PLAIN]);
     bool lost_its_waits = waited > SOME_WAITING * plain &&
                           series_mean(measurement->outside_waits[ARM_CONTROL]) < waited / 2;
@@ -242,11 +242,11 @@ void measurement_conclude(struct measurement *measurement, const struct predicti
     /* Every pair shares one estimate of how much of the running is the functions'. */
     double by_samples = 2 * fabs(measurement->change) * measurement->running_share *
                         sqrt((1 - prediction->cpu_share) / fmax(target_samples, 1));
-    double by_pairs =
-        scale * exp(ratio) * estimate_margin(series_difference(before, after, true), OUTCOME_ALPHA);
+    double left = scale * exp(ratio);
+    double by_pairs = left * estimate_margin(series_difference(before, after, true), OUTCOME_ALPHA);
     double margin = hypot(by_pairs, by_samples);
     /* If the control was slower than it was made to be, the treatment may not have been. */
-    double by_excess = scale * exp(ratio) * fmax(achieved - 1, 0);
+    double by_excess = left * fmax(achieved - 1, 0);
     measurement->low = fmax(-1, measurement->change - margin);
     measurement->high = measurement->change + hypot(margin, by_excess);
 }

@@ -24,11 +24,12 @@ static struct profile *launched(struct launch launch)
     return profile;
 }
 
-static struct measurement *measured(double cut, const struct launch launches[ARM_COUNT])
+static struct measurement *measured_against(const struct profile *plain, double cut,
+                                            struct launch in_control, struct launch in_treatment,
+                                            double target_samples)
 {
-    g_autoptr(Profile) plain = launched(launches[ARM_PLAIN]);
-    g_autoptr(Profile) control = launched(launches[ARM_CONTROL]);
-    g_autoptr(Profile) treatment = launched(launches[ARM_TREATMENT]);
+    g_autoptr(Profile) control = launched(in_control);
+    g_autoptr(Profile) treatment = launched(in_treatment);
     g_autoptr(Prediction) prediction =
         prediction_create(plain, &(struct speedup){name_intern("parse"), cut}, 1);
     struct measurement *measurement = measurement_create(plain, prediction);
@@ -36,8 +37,14 @@ static struct measurement *measured(double cut, const struct launch launches[ARM
         measurement_add_round(measurement,
                               (const struct run *[]){plain->runs->pdata[0], control->runs->pdata[0],
                                                      treatment->runs->pdata[0]});
-    measurement_conclude(measurement, prediction, 1000);
+    measurement_conclude(measurement, prediction, target_samples);
     return measurement;
+}
+
+static struct measurement *measured(double cut, const struct launch launches[ARM_COUNT])
+{
+    g_autoptr(Profile) plain = launched(launches[ARM_PLAIN]);
+    return measured_against(plain, cut, launches[ARM_CONTROL], launches[ARM_TREATMENT], 1000);
 }
 
 TEST(the_change_is_the_treatment_against_the_control)
@@ -59,8 +66,8 @@ TEST(time_that_could_not_be_slowed_is_put_back)
 TEST(a_whole_cut_is_scaled_up_from_what_can_be_tried)
 {
     g_autoptr(Measurement) measurement =
-        measured(1, (struct launch[]){{1, 1, 0}, {10, 10, 0}, {1, 10, 0}});
-    assert_near(measurement->stretch, 10, 1e-9);
+        measured(1, (struct launch[]){{1, 1, 0}, {20, 20, 0}, {1, 20, 0}});
+    assert_near(measurement->stretch, 20, 1e-9);
     assert_near(measurement->change, -0.5, 1e-9);
 }
 
@@ -108,15 +115,8 @@ static double margin_by_samples(enum state state)
     site->on_cpu = state == STATE_CPU ? 1 : 0.1;
     made_up_site(run, thread, STATE_CPU, "main;store", 1);
     classify(profile, NULL);
-    g_autoptr(Prediction) prediction =
-        prediction_create(profile, &(struct speedup){name_intern("parse"), 0.5}, 1);
-    g_autoptr(Measurement) measurement = measurement_create(profile, prediction);
-    g_autoptr(Profile) control = launched((struct launch){2, 2, 0});
-    g_autoptr(Profile) treatment = launched((struct launch){1, 2, 0});
-    for (unsigned pair = 0; pair < 2; pair++)
-        measurement_add_round(measurement, (const struct run *[]){run, control->runs->pdata[0],
-                                                                  treatment->runs->pdata[0]});
-    measurement_conclude(measurement, prediction, 25);
+    g_autoptr(Measurement) measurement =
+        measured_against(profile, 0.5, (struct launch){2, 2, 0}, (struct launch){1, 2, 0}, 25);
     return measurement->high - measurement->change;
 }
 
