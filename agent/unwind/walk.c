@@ -114,7 +114,9 @@ static void step_to_root(struct walk *walk, struct walker *walker, bool in_call)
         const struct module *module = &modules[rule.module];
         if (module->is_agent)
             walk->innermost_agent_sp = min(walk->innermost_agent_sp, walker->registers.sp);
-        if (!module->is_agent || !in_call)
+        /* Wrong unwind data, such as that of glibc's mpn_addmul_1, can yield a saved pointer. */
+        bool is_data = !rule.module && stack_bounds_hold(walker->bounds, pc);
+        if (!is_data && (!module->is_agent || !in_call))
             walk->places[walk->count++] =
                 dump_place(rule.module, pc - module->bias) | (in_call ? DUMP_PLACE_IN_CALL : 0);
         walk->reached_root = rule.kind == RULE_ROOT;

@@ -157,6 +157,11 @@ other_allocator() {
     report 'warns("no_unwinder") and (under("cpu"; "through_a_realigned_frame") | total(.seconds) >= 0.06)'
 }
 
+@test "a pointer to the stack is not taken for generated code" {
+    unharmed code returns_into_its_stack
+    report '(under("cpu"; "[jit]") | length == 0) and (under("cpu"; "[truncated]") | length > 0)'
+}
+
 @test "a stack that is too deep says so" {
     unharmed code deep_recursion
     report 'every(under("cpu"; "work")[]; .stack[0] == "[truncated]") and warns("truncated")'

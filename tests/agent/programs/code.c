@@ -140,8 +140,10 @@ SCENARIO(tiny_coroutine)
 /* Each counts its first argument down, with its second in the frame pointer. */
 #if defined(__x86_64__)
 #define COUNT_DOWN "xchg %rbp, %rsi\n1: dec %rdi\njnz 1b\nxchg %rbp, %rsi\nret\n"
+#define FORGETS_ITS_PUSH "push %rsp\n1: dec %rdi\njnz 1b\npop %rax\nret"
 #elif defined(__aarch64__)
 #define COUNT_DOWN "mov x2, x29\nmov x29, x1\n1: subs x0, x0, 1\nb.ne 1b\nmov x29, x2\nret\n"
+#define FORGETS_ITS_PUSH "mov x2, x30\nmov x30, sp\n1: subs x0, x0, 1\nb.ne 1b\nret x2"
 #endif
 #define WITH_UNWIND_DATA(name, data)                                                               \
 #name ":\n.cfi_startproc\n" data "\n" COUNT_DOWN ".cfi_endproc\n"
@@ -151,12 +153,13 @@ __asm__(".pushsection .text\n"
         WITH_UNWIND_DATA(far_frame, ".cfi_def_cfa_offset 100000000")
         WITH_UNWIND_DATA(frame_at_null, ".cfi_escape 0x0f, 2, 0x30, 0x06")
         WITH_UNWIND_DATA(endless_rule, ".cfi_escape 0x0f, 3, 0x2f, 0xfd, 0xff")
+        WITH_UNWIND_DATA(forgets_its_push, FORGETS_ITS_PUSH)
         "undescribed:\n" COUNT_DOWN "undescribed_end:\n"
         ".popsection");
 /* clang-format on */
 
 typedef void counter(long count, uintptr_t frame_pointer);
-counter far_frame, frame_at_null, endless_rule, undescribed;
+counter far_frame, frame_at_null, endless_rule, forgets_its_push, undescribed;
 extern char undescribed_end[];
 
 static void run_for(double seconds, counter *function, uintptr_t frame_pointer)
@@ -172,6 +175,13 @@ SCENARIO(lying_unwind_data)
     const uintptr_t rubbish[] = {0, 3, here, here + 500000, UINTPTR_MAX - 7};
     for (size_t i = 0; i < LENGTH(liars) * LENGTH(rubbish); i++)
         run_for(0.012, liars[i % LENGTH(liars)], rubbish[i / LENGTH(liars)]);
+    work(USUAL_WORK);
+}
+
+/* As in glibc's mpn_addmul_1, the unwind data takes a saved pointer for the return address. */
+SCENARIO(returns_into_its_stack)
+{
+    run_for(USUAL_WORK, forgets_its_push, 0);
     work(USUAL_WORK);
 }
 
