@@ -29,6 +29,7 @@ struct dilation_segment {
     uint64_t key;
     uint64_t samples, left;      /* the second is a sum, in fixed point */
     struct dilation_waits waits; /* that call's whole time, when it slept for storage */
+    uint8_t slept_last_time;
 };
 
 /* Code of a target. Sorted by module and start, and none overlap. */

@@ -38,7 +38,7 @@ static int64_t take_running(struct dilator *dilator, struct thread *thread)
     return (int64_t)(dilator->ran_ns - before_ns);
 }
 
-void dilator_charge(struct dilator *dilator, struct thread *thread)
+static void charge(struct dilator *dilator, struct thread *thread)
 {
     float left = dilator->ticks > TICKS_TO_STAND_ALONE ? dilator->latest_left
                                                        : targets_left_in(dilator->position);
@@ -77,7 +77,7 @@ uint64_t dilator_pay(struct dilator *dilator, struct thread *thread)
      * owes nothing, and is spared that. */
     if (dilation->stretch == 1)
         return 0;
-    dilator_charge(dilator, thread);
+    charge(dilator, thread);
     uint64_t before_ns = dilator->ran_ns;
     spin(dilator, thread);
     dilator->has_just_paid_tick = false;
@@ -113,7 +113,7 @@ void dilator_tick(struct dilator *dilator, struct thread *thread)
         ADD(dilation->target_samples, 1);
     if (++dilator->ticks <= TICKS_TO_STAND_ALONE)
         targets_add_sample(dilator->position, dilator->latest_left);
-    dilator_charge(dilator, thread);
+    charge(dilator, thread);
     /* Whole ticks only, or when the next sample falls would depend on what this one found. */
     int64_t kept_ns = dilator->to_spin_ns % (int64_t)clock_tick_ns();
     dilator->has_just_paid_tick = dilator->to_spin_ns > kept_ns;
@@ -134,20 +134,50 @@ float dilator_wait_factor(struct dilator *dilator, struct thread *thread)
     return factor_for(targets_left_on(&thread->paths.walk, dilator->call_targets));
 }
 
-uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread, uint64_t mark_ns,
-                             uint64_t ran_ns)
+/* The thread's running must just have been charged, since the reading's time counts as spinning. */
+static uint64_t read_runqueue_ns(struct dilator *dilator, struct thread *thread)
 {
-    dilator_charge(dilator, thread);
-    int64_t off_cpu_ns =
-        (int64_t)(dilator->mark_ns - mark_ns) - (int64_t)(dilator->ran_ns - ran_ns);
-    if (off_cpu_ns < BRIEF_NS)
-        return 0;
-    /* It may only have lost its CPU, to a thread that is slowed already. */
+    uint64_t ns = thread_read_runqueue_ns(thread);
+    dilator->to_spin_ns -= take_running(dilator, thread);
+    return ns;
+}
+
+struct dilator_clocks dilator_read_clocks(struct dilator *dilator, struct thread *thread)
+{
+    charge(dilator, thread);
+    /* The run queue's figure takes longer to read than a call that does not sleep. */
+    struct dilation_segment *segment = dilator->position.segment;
+    uint64_t runqueue_ns =
+        segment && LOAD(segment->slept_last_time) ? read_runqueue_ns(dilator, thread) : 0;
+    return (struct dilator_clocks){dilator->mark_ns, dilator->ran_ns, dilator->position.progress_ns,
+                                   runqueue_ns};
+}
+
+static bool has_slept(struct dilator *dilator)
+{
     struct rusage usage = {0};
     OS_CALL(SYS_getrusage, RUSAGE_THREAD, &usage);
-    bool has_slept = usage.ru_nvcsw != dilator->sleeps;
+    long before = dilator->sleeps;
     dilator->sleeps = usage.ru_nvcsw;
-    return has_slept ? (uint64_t)off_cpu_ns : 0;
+    return dilator->sleeps != before;
+}
+
+uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread,
+                             struct dilator_clocks start)
+{
+    charge(dilator, thread);
+    int64_t off_cpu_ns =
+        (int64_t)(dilator->mark_ns - start.mark_ns) - (int64_t)(dilator->ran_ns - start.ran_ns);
+    bool slept = off_cpu_ns >= BRIEF_NS && has_slept(dilator);
+    struct dilation_segment *segment = dilator->position.segment;
+    if (segment && LOAD(segment->slept_last_time) != slept)
+        STORE(segment->slept_last_time, slept);
+    if (!slept)
+        return 0;
+    if (start.runqueue_ns)
+        off_cpu_ns -= (int64_t)(max(read_runqueue_ns(dilator, thread), start.runqueue_ns) -
+                                start.runqueue_ns);
+    return off_cpu_ns > 0 ? (uint64_t)off_cpu_ns : 0;
 }
 
 void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, enum wait_kind kind,
@@ -155,7 +185,7 @@ void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, enum 
 {
     if (!is_slowing())
         return;
-    dilator_charge(dilator, thread);
+    charge(dilator, thread);
     int64_t *to_sleep_ns = &dilator->to_sleep_ns[kind];
     *to_sleep_ns += (int64_t)(dilator_wait_factor(dilator, thread) * (float)plain_ns) - (int64_t)ns;
     if (*to_sleep_ns < -MOST_OVERSLEPT_NS)

@@ -44,11 +44,13 @@ struct dilator {
     struct segment_start cache[1 << DILATOR_CACHE_BITS];
 };
 
+struct dilator_clocks {
+    uint64_t mark_ns, ran_ns, progress_ns;
+    uint64_t runqueue_ns; /* or 0 if it was not read */
+};
+
 /* `index` should be the same thread's in every launch. */
 void dilator_begin_thread(struct dilator *dilator, struct thread *thread, unsigned index);
-
-/* Counts the thread's running up to now, which sets `mark_ns` and `ran_ns`. */
-void dilator_charge(struct dilator *dilator, struct thread *thread);
 
 /* Spins for what the thread owes, and returns for how long. */
 uint64_t dilator_pay(struct dilator *dilator, struct thread *thread);
@@ -66,9 +68,12 @@ void dilator_set_spinning(struct dilator *dilator, struct thread *thread, bool i
 /* How many times as long a wait at the calling thread's present stack is to be. */
 float dilator_wait_factor(struct dilator *dilator, struct thread *thread);
 
-/* How long the thread has slept since `mark_ns` and `ran_ns` had these values. */
-uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread, uint64_t mark_ns,
-                             uint64_t ran_ns);
+/* For the start of a call that may sleep for storage. */
+struct dilator_clocks dilator_read_clocks(struct dilator *dilator, struct thread *thread);
+
+/* Leaves out the wait for a CPU, which is behind threads that are slowed already. */
+uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread,
+                             struct dilator_clocks start);
 
 /* Sleeps on, after a wait of `ns` that stands for one of `plain_ns`. */
 void dilator_lengthen_wait(struct dilator *dilator, struct thread *thread, enum wait_kind kind,

@@ -63,6 +63,11 @@ static struct schedstat read_schedstat(const struct thread *thread, bool is_call
     return (struct schedstat){runqueue_ns, turns};
 }
 
+uint64_t thread_read_runqueue_ns(const struct thread *thread)
+{
+    return read_schedstat(thread, true).runqueue_ns;
+}
+
 bool thread_open(struct thread *thread, void *routine, struct stack_bounds bounds, bool is_new)
 {
     struct dump_thread *record = thread->record = choose_record(thread, routine);

@@ -37,6 +37,9 @@ bool thread_open(struct thread *thread, void *routine, struct stack_bounds bound
 void thread_update_cpu(struct thread *thread, uint64_t now_ns, uint64_t cpu_clock_ns);
 void thread_update_runqueue(struct thread *thread, uint64_t now_ns, bool is_caller);
 
+/* The kernel's figure for the calling thread, or 0. */
+uint64_t thread_read_runqueue_ns(const struct thread *thread);
+
 /* Reads all of the kernel's figures. Returns false if the kernel no longer knows the thread. */
 bool thread_update_all(struct thread *thread, uint64_t now_ns, bool is_caller);
 

@@ -50,7 +50,7 @@ static struct slot *enter(uintptr_t frame)
 struct dilated_call {
     enum call call;
     long arguments[MOST_ARGUMENTS];
-    uint64_t mark_ns, ran_ns, progress_ns; /* the dilator's, as it began */
+    struct dilator_clocks start; /* of a storage call */
     uint64_t sleep_ns;
     struct timespec limit;
 };
@@ -85,10 +85,7 @@ static void begin(struct slot *slot, struct dilated_call *call)
         hash + (slot->calls.start_ns ? slot->calls.cached->caller.address << 20 : 0));
     dilator->is_spinning |= spins(call->call);
     if (is_storage(slot, call->call))
-        dilator_charge(dilator, thread);
-    call->mark_ns = dilator->mark_ns;
-    call->ran_ns = dilator->ran_ns;
-    call->progress_ns = dilator->position.progress_ns;
+        call->start = dilator_read_clocks(dilator, thread);
     uintptr_t mutex = mutex_unlocked_by(call);
     if (mutex && peers_has_waiters((void *)mutex))
         STORE(*unlocked_ns(mutex), fast_clock_now(&thread->clock));
@@ -108,11 +105,12 @@ static void begin(struct slot *slot, struct dilated_call *call)
 static void lengthen_storage(struct slot *slot, const struct dilated_call *call)
 {
     struct dilator *dilator = &slot->dilator;
-    uint64_t slept_ns = dilator_slept_since(dilator, &slot->thread, call->mark_ns, call->ran_ns);
+    uint64_t slept_ns = dilator_slept_since(dilator, &slot->thread, call->start);
     if (!slept_ns)
         return;
     struct dilation_segment *segment = dilator->position.segment;
-    uint64_t ran_ns = dilator->position.progress_ns - call->progress_ns, ns = slept_ns + ran_ns;
+    uint64_t ran_ns = dilator->position.progress_ns - call->start.progress_ns,
+             ns = slept_ns + ran_ns;
     uint64_t plain_ns = segment ? targets_as_plain_wait(&segment->waits, ns) : ns;
     dilator_lengthen_wait(dilator, &slot->thread, WAIT_FOR_TIMER_OR_STORAGE, slept_ns,
                           plain_ns - min(ran_ns, plain_ns));

@@ -8,6 +8,7 @@
 #include "input/input.h"
 #include "input/recording.h"
 #include "launch/git_state.h"
+#include "launch/time_slice.h"
 
 #include <math.h>
 
@@ -87,10 +88,15 @@ static struct profile *launch(struct verification *verification, struct dilation
     trial.wrap = "all,-allocator";
     trial.hz = "250"; /* whatever the user has set, the dilator needs its ticks */
     struct launcher *launcher = &verification->runner.launcher;
-    launcher->timeout = verification->plan->timeout * (arm == ARM_PLAIN ? 1 : stretch);
+    double slowing = arm == ARM_PLAIN ? 1 : stretch;
+    launcher->timeout = verification->plan->timeout * slowing;
+    /* Who preempts whom depends on how a thread's bursts compare with its slice. */
+    uint64_t slice_ns = time_slice_ns();
+    time_slice_request((uint64_t)((double)slice_ns * slowing));
     bool done = planned_run_init(&trial.run, directory, error) &&
                 dilation_file_apply(file, &trial.run, arm, stretch, error) &&
                 trials_run(&trial, 1, launcher, error);
+    time_slice_request(slice_ns);
     struct profile *profile = done ? load(&trial, false, error) : NULL;
     directory_remove(directory);
     return profile;

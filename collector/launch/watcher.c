@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/name.h"
+#include "launch/time_slice.h"
 #include "watch/watch_loop.h"
 
 #include <errno.h>
@@ -10,29 +11,14 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     PATIENCE_MS = 2000,
     LONGEST_MESSAGE = 512,
+    SHORTEST_SLICE_NS = 100000,
 };
-
-/* With the CPUs full, a watcher that waited its turn would run mostly when a thread had just
- * blocked. From Linux 6.12, asking for short turns lets it in at once. */
-static void ask_for_short_turns(void)
-{
-    struct {
-        uint32_t size, policy;
-        uint64_t flags;
-        int32_t nice;
-        uint32_t priority;
-        uint64_t runtime_ns, deadline_ns, period_ns;
-    } attributes = {
-        .size = sizeof attributes, .nice = getpriority(PRIO_PROCESS, 0), .runtime_ns = 100000};
-    syscall(SYS_sched_setattr, 0, &attributes, 0);
-}
 
 G_GNUC_NORETURN static void be_watcher(const struct planned_run *run, unsigned hz, int socket)
 {
@@ -41,7 +27,9 @@ G_GNUC_NORETURN static void be_watcher(const struct planned_run *run, unsigned h
     sigprocmask(SIG_BLOCK, &all, NULL);
     setsid();
     prctl(PR_SET_NAME, "shiftprof-watch");
-    ask_for_short_turns();
+    /* With the CPUs full, a watcher that waited its turn would run mostly when a thread had just
+     * blocked. A short slice lets it in at once. */
+    time_slice_request(SHORTEST_SLICE_NS);
     struct rlimit files; /* it keeps up to three open for each thread */
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
