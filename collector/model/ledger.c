@@ -225,12 +225,12 @@ static double enter_timed_calls(struct closing *closing, const struct thread_rea
     return thread->lifetime - timed;
 }
 
-/* Each timed call may have slept, so this errs low. */
+/* Rough: turns also end by preemption, and a timed call may not have slept. */
 static double count_untimed_sleeps(const struct thread_reading *reading)
 {
     double sleeps = reading->turns;
     FOR_EACH (struct site, site, reading->sites)
-        sleeps -= state_is_timed(site->state) ? site->calls : 0;
+        sleeps -= state_is_timed(site->state) ? site_waits(site) : 0;
     return fmax(sleeps, 0);
 }
 
