@@ -23,6 +23,11 @@ struct dilation_waits {
     } plain, control;
 };
 
+/* One launch's running outside storage calls, and the pauses that were owed for it. */
+struct dilation_computing {
+    int64_t own_ns, pause_ns;
+};
+
 /* A segment is what a thread runs from one wrapped call to the next. Those that begin at one call
  * path are taken to be alike, and their samples say how much of them the speed-up would leave. */
 struct dilation_segment {
@@ -44,13 +49,14 @@ struct dilation {
     float stretch;                    /* all takes this many times as long... */
     float left[DILATION_MAX_TARGETS]; /* ...times this under each target, unless `is_control` */
     float least_left;
-    uint8_t is_control, only_in_region;
+    uint8_t is_control, only_in_region, counts_computing;
     uint8_t call_targets[DILATION_MAX_CALLS]; /* by the row in shiftprof_calls.h */
 
     /* The agents' to add to, over all launches. */
     uint64_t target_samples;
-    struct dilation_waits wake_ups; /* from a mutex's unlocking until its waiter runs */
-    struct dilation_segment all[2]; /* those that begin outside the targets, and under one */
+    struct dilation_computing computing; /* of the latest launch, if `counts_computing` */
+    struct dilation_waits wake_ups;      /* from a mutex's unlocking until its waiter runs */
+    struct dilation_segment all[2];      /* those that begin outside the targets, and under one */
     struct dilation_segment segments[1 << DILATION_SEGMENT_BITS];
     struct dilation_segment finer[1 << DILATION_SEGMENT_BITS]; /* by thread, and by its progress */
 

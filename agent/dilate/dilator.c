@@ -15,9 +15,14 @@ enum {
     TICKS_TO_STAND_ALONE = 4,
 };
 
+static bool is_in_measured_part(void)
+{
+    return !dilation->only_in_region || run_phase() == DUMP_IN_REGION;
+}
+
 static bool is_slowing(void)
 {
-    return dilation->stretch > 1 && (!dilation->only_in_region || run_phase() == DUMP_IN_REGION);
+    return !is_plain_launch() && is_in_measured_part();
 }
 
 static float factor_for(float left)
@@ -45,8 +50,13 @@ static void charge(struct dilator *dilator, struct thread *thread)
     int64_t ran_ns = take_running(dilator, thread);
     if (dilator->is_spinning)
         return;
-    dilator->to_spin_ns += (int64_t)((factor_for(left) - 1) * (float)ran_ns);
+    int64_t pause_ns = (int64_t)((factor_for(left) - 1) * (float)ran_ns);
+    dilator->to_spin_ns += pause_ns;
     dilator->position.progress_ns += (uint64_t)ran_ns;
+    if (dilation->counts_computing && !dilator->is_in_storage && is_in_measured_part()) {
+        ADD(dilation->computing.own_ns, ran_ns);
+        ADD(dilation->computing.pause_ns, pause_ns);
+    }
 }
 
 /* The agent's own work counts as spinning, so it adds nothing to the run. */
@@ -75,7 +85,7 @@ uint64_t dilator_pay(struct dilator *dilator, struct thread *thread)
 {
     /* Reading the CPU clock can end a thread's turn, even in a critical section. The plain launch
      * owes nothing, and is spared that. */
-    if (dilation->stretch == 1)
+    if (is_plain_launch())
         return 0;
     charge(dilator, thread);
     uint64_t before_ns = dilator->ran_ns;
@@ -142,9 +152,10 @@ static uint64_t read_runqueue_ns(struct dilator *dilator, struct thread *thread)
     return ns;
 }
 
-struct dilator_clocks dilator_read_clocks(struct dilator *dilator, struct thread *thread)
+struct dilator_clocks dilator_begin_storage(struct dilator *dilator, struct thread *thread)
 {
     charge(dilator, thread);
+    dilator->is_in_storage = true;
     /* The run queue's figure takes longer to read than a call that does not sleep. */
     struct dilation_segment *segment = dilator->position.segment;
     uint64_t runqueue_ns =
@@ -162,10 +173,11 @@ static bool has_slept(struct dilator *dilator)
     return dilator->sleeps != before;
 }
 
-uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread,
+uint64_t dilator_end_storage(struct dilator *dilator, struct thread *thread,
                              struct dilator_clocks start)
 {
     charge(dilator, thread);
+    dilator->is_in_storage = false;
     int64_t off_cpu_ns =
         (int64_t)(dilator->mark_ns - start.mark_ns) - (int64_t)(dilator->ran_ns - start.ran_ns);
     bool slept = off_cpu_ns >= BRIEF_NS && has_slept(dilator);

@@ -41,6 +41,7 @@ struct dilator {
 
     unsigned call_targets; /* that the call in progress is itself */
     bool is_spinning;      /* for another thread, which is slowed already */
+    bool is_in_storage;    /* whose running is corrected with its sleep, not with the computing */
     struct segment_start cache[1 << DILATOR_CACHE_BITS];
 };
 
@@ -69,10 +70,10 @@ void dilator_set_spinning(struct dilator *dilator, struct thread *thread, bool i
 float dilator_wait_factor(struct dilator *dilator, struct thread *thread);
 
 /* For the start of a call that may sleep for storage. */
-struct dilator_clocks dilator_read_clocks(struct dilator *dilator, struct thread *thread);
+struct dilator_clocks dilator_begin_storage(struct dilator *dilator, struct thread *thread);
 
-/* Leaves out the wait for a CPU, which is behind threads that are slowed already. */
-uint64_t dilator_slept_since(struct dilator *dilator, struct thread *thread,
+/* Returns how long it slept, less the wait for a CPU behind threads that are slowed already. */
+uint64_t dilator_end_storage(struct dilator *dilator, struct thread *thread,
                              struct dilator_clocks start);
 
 /* Sleeps on, after a wait of `ns` that stands for one of `plain_ns`. */

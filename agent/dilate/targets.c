@@ -141,7 +141,7 @@ uint64_t targets_as_plain_wait(struct dilation_waits *waits, uint64_t ns)
 {
     struct dilation_total *plain = &waits->plain, *control = &waits->control;
     if (dilation->is_control) {
-        struct dilation_total *own = dilation->stretch > 1 ? control : plain;
+        struct dilation_total *own = is_plain_launch() ? plain : control;
         ADD(own->ns, ns);
         ADD(own->count, 1);
     }

@@ -8,6 +8,11 @@
 /* NULL in ordinary recording. */
 INTERNAL struct dilation *dilation;
 
+static inline bool is_plain_launch(void)
+{
+    return dilation->stretch == 1;
+}
+
 /* `call_targets` are those that the call in progress is itself. */
 float targets_left_on(const struct walk *walk, unsigned call_targets);
 

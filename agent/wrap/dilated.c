@@ -50,7 +50,7 @@ static struct slot *enter(uintptr_t frame)
 struct dilated_call {
     enum call call;
     long arguments[MOST_ARGUMENTS];
-    struct dilator_clocks start; /* of a storage call */
+    struct dilator_clocks start; /* of a storage call, or zeros */
     uint64_t sleep_ns;
     struct timespec limit;
 };
@@ -85,7 +85,7 @@ static void begin(struct slot *slot, struct dilated_call *call)
         hash + (slot->calls.start_ns ? slot->calls.cached->caller.address << 20 : 0));
     dilator->is_spinning |= spins(call->call);
     if (is_storage(slot, call->call))
-        call->start = dilator_read_clocks(dilator, thread);
+        call->start = dilator_begin_storage(dilator, thread);
     uintptr_t mutex = mutex_unlocked_by(call);
     if (mutex && peers_has_waiters((void *)mutex))
         STORE(*unlocked_ns(mutex), fast_clock_now(&thread->clock));
@@ -105,7 +105,7 @@ static void begin(struct slot *slot, struct dilated_call *call)
 static void lengthen_storage(struct slot *slot, const struct dilated_call *call)
 {
     struct dilator *dilator = &slot->dilator;
-    uint64_t slept_ns = dilator_slept_since(dilator, &slot->thread, call->start);
+    uint64_t slept_ns = dilator_end_storage(dilator, &slot->thread, call->start);
     if (!slept_ns)
         return;
     struct dilation_segment *segment = dilator->position.segment;
@@ -125,7 +125,7 @@ static void end(struct slot *slot, const struct dilated_call *call, long result)
         dilator_set_spinning(dilator, thread, false);
     else if (call->sleep_ns && (int)result == 0)
         dilator_lengthen_wait(dilator, thread, WAIT_FOR_TIMER_OR_STORAGE, ns, ns);
-    else if (is_storage(slot, call->call))
+    else if (call->start.mark_ns)
         lengthen_storage(slot, call);
     dilator->call_targets = 0;
 }

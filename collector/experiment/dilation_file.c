@@ -82,6 +82,7 @@ bool dilation_file_apply(struct dilation_file *file, const struct planned_run *r
 {
     file->shared->stretch = arm == ARM_PLAIN ? 1 : (float)stretch;
     file->shared->is_control = arm != ARM_TREATMENT;
+    file->shared->computing = (struct dilation_computing){0};
     forget_waits(&file->shared->wake_ups, arm);
     for (size_t i = 0; i < G_N_ELEMENTS(file->shared->segments); i++)
         forget_waits(&file->shared->segments[i].waits, arm);

@@ -110,15 +110,18 @@ static bool add_round(struct verification *verification, struct dilation_file *f
     const enum arm order[] = {ARM_PLAIN, is_odd ? ARM_TREATMENT : ARM_CONTROL,
                               is_odd ? ARM_CONTROL : ARM_TREATMENT};
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_destroy);
-    const struct run *runs[ARM_COUNT];
+    struct measured_launch launches[ARM_COUNT];
     for (unsigned i = 0; i < ARM_COUNT; i++) {
         struct profile *profile = launch(verification, file, order[i], measurement->stretch, error);
         if (!profile)
             return false;
         g_ptr_array_add(profiles, profile);
-        runs[order[i]] = profile->runs->pdata[0];
+        struct dilation_computing computing = file->shared->computing;
+        launches[order[i]] =
+            (struct measured_launch){profile->runs->pdata[0], (double)computing.own_ns / 1e9,
+                                     (double)computing.pause_ns / 1e9};
     }
-    measurement_add_round(measurement, runs);
+    measurement_add_round(measurement, launches);
     return true;
 }
 
@@ -160,6 +163,7 @@ struct measurement *verification_measure(struct verification *verification,
                                   measurement->reach, error))
             return NULL;
         file.shared->only_in_region = run->is_window;
+        file.shared->counts_computing = measurement->has_fixed_computing;
         run_rounds(verification, &file, measurement, run->elapsed, error);
         measurement_conclude(measurement, prediction, (double)file.shared->target_samples);
     }

@@ -81,6 +81,23 @@ static void check_recording(struct measurement *measurement, const struct run *r
                      format_duration(unseen));
 }
 
+/* Threads that work side by side may spin for each other, and a server's batches grow with its
+ * queue. Only one thread that works alone surely computes the same whatever is made faster. */
+static bool has_fixed_computing(const struct run *run, const struct targets *targets)
+{
+    const struct thread *busiest = NULL;
+    FOR_EACH (const struct thread, thread, run->threads)
+        if (!busiest || thread->working > busiest->working)
+            busiest = thread;
+    double all = 0, its_own = 0;
+    FOR_EACH (struct site, site, run->sites) {
+        double seconds = targets_of(targets, site) ? site->seconds : site_working(site);
+        all += seconds;
+        its_own += site->thread == busiest ? seconds : 0;
+    }
+    return !run->is_server && its_own > SHARE_NEARLY_ALL * all && busiest->count <= 1;
+}
+
 struct measurement *measurement_create(const struct profile *recording,
                                        const struct prediction *prediction)
 {
@@ -98,6 +115,7 @@ struct measurement *measurement_create(const struct profile *recording,
     *measurement = (struct measurement){
         .stretch = CLAMP(1 / (1 - deepest), LEAST_STRETCH, MOST_STRETCH),
         .reach = fmin(1, (1 - 1 / MOST_STRETCH) / deepest),
+        .has_fixed_computing = has_fixed_computing(run, &targets),
         .change = NAN,
         .low = NAN,
         .high = NAN,
@@ -110,6 +128,7 @@ struct measurement *measurement_create(const struct profile *recording,
     };
     for (enum arm arm = 0; arm < ARM_COUNT; arm++) {
         measurement->outcomes[arm] = series_create(0);
+        measurement->corrected[arm] = series_create(0);
         measurement->outside_waits[arm] = series_create(0);
     }
     check_recording(measurement, run, &targets, cuts);
@@ -120,6 +139,7 @@ void measurement_destroy(struct measurement *measurement)
 {
     for (enum arm arm = 0; arm < ARM_COUNT; arm++) {
         g_array_unref(measurement->outcomes[arm]);
+        g_array_unref(measurement->corrected[arm]);
         g_array_unref(measurement->outside_waits[arm]);
     }
     g_array_unref(measurement->reappears);
@@ -145,11 +165,34 @@ static double outside_waiting(const struct run *run)
     return seconds;
 }
 
-static void add_launch(struct measurement *measurement, enum arm arm, const struct run *run)
+static double units_of(const struct measurement *measurement, const struct run *run)
 {
-    double units = measurement->work > 0 && run->work > 0 ? run->work / measurement->work : 1;
+    return measurement->work > 0 && run->work > 0 ? run->work / measurement->work : 1;
+}
+
+/* A shared machine's speed can halve between launches, and pauses let its other users take the
+ * caches. Computing that took longer for that was also given longer pauses. */
+static double lost_to_the_machine(const struct measurement *measurement,
+                                  const struct measured_launch *launch,
+                                  const struct measured_launch *plain)
+{
+    if (launch->computing <= 0 || plain->computing <= 0)
+        return 0;
+    double at_plain_speed =
+        plain->computing * units_of(measurement, launch->run) / units_of(measurement, plain->run);
+    return (launch->computing + launch->pauses) * (1 - at_plain_speed / launch->computing);
+}
+
+static void add_launch(struct measurement *measurement, enum arm arm,
+                       const struct measured_launch launches[ARM_COUNT])
+{
+    const struct run *run = launches[arm].run;
+    double units = units_of(measurement, run);
     double outcome = run->elapsed / units, outside = outside_waiting(run) / units;
+    double corrected =
+        outcome - lost_to_the_machine(measurement, &launches[arm], &launches[ARM_PLAIN]) / units;
     g_array_append_val(measurement->outcomes[arm], outcome);
+    g_array_append_val(measurement->corrected[arm], corrected);
     g_array_append_val(measurement->outside_waits[arm], outside);
     FOR_EACH (struct site, site, run->sites) {
         enum activity activity = site_activity(site);
@@ -165,11 +208,24 @@ static void add_launch(struct measurement *measurement, enum arm arm, const stru
     }
 }
 
-void measurement_add_round(struct measurement *measurement, const struct run *const runs[ARM_COUNT])
+void measurement_add_round(struct measurement *measurement,
+                           const struct measured_launch launches[ARM_COUNT])
 {
     for (enum arm arm = 0; arm < ARM_COUNT; arm++)
-        add_launch(measurement, arm, runs[arm]);
+        add_launch(measurement, arm, launches);
     measurement->pairs++;
+}
+
+/* Code that loops until a clock has advanced computes less when it is slowed. That looks like a
+ * faster machine, but in every round, and must not be corrected away. */
+static double control_seconds(const struct measurement *measurement)
+{
+    const GArray *timed = measurement->outcomes[ARM_CONTROL],
+                 *corrected = measurement->corrected[ARM_CONTROL];
+    double by_chance =
+        timed->len < 2 ? 0
+                       : estimate_margin(series_difference(timed, corrected, true), OUTCOME_ALPHA);
+    return series_mean(series_mean(corrected) > series_mean(timed) + by_chance ? timed : corrected);
 }
 
 /* A program that keeps pace with a clock or a load takes up the slowing in its waits. */
@@ -178,7 +234,7 @@ bool measurement_is_void(struct measurement *measurement)
     if (measurement->voids->len)
         return true;
     double plain = series_mean(measurement->outcomes[ARM_PLAIN]),
-           control = series_mean(measurement->outcomes[ARM_CONTROL]);
+           control = control_seconds(measurement);
     measurement->slowed_share = (control / plain - 1) / (measurement->stretch - 1);
     /* The least: a short launch's waits can escape the watcher, and then pass for outside ones. */
     double waited = series_least(measurement->outside_waits[ARM_PLAIN]);
@@ -227,13 +283,13 @@ void measurement_conclude(struct measurement *measurement, const struct predicti
     if (measurement_is_void(measurement))
         return;
     double plain = series_mean(measurement->outcomes[ARM_PLAIN]),
-           control = series_mean(measurement->outcomes[ARM_CONTROL]);
+           control = control_seconds(measurement);
 
     /* What could not be slowed, such as wake-ups, is the same in both, and is put back in full. */
     double achieved = control / (measurement->stretch * plain);
     double scale = fmin(1, achieved) / measurement->reach;
-    g_autoptr(GArray) before = series_logarithms(measurement->outcomes[ARM_CONTROL]);
-    g_autoptr(GArray) after = series_logarithms(measurement->outcomes[ARM_TREATMENT]);
+    g_autoptr(GArray) before = series_logarithms(measurement->corrected[ARM_CONTROL]);
+    g_autoptr(GArray) after = series_logarithms(measurement->corrected[ARM_TREATMENT]);
     double ratio = series_mean(after) - series_mean(before);
     measurement->change = fmax(-1, scale * expm1(ratio));
     list_reappearances(measurement, prediction->saved);

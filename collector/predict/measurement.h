@@ -15,6 +15,7 @@ struct measurement {
     double stretch;       /* how many times as long the control is to take */
     double reach;         /* the share of each cut that is tried: under 1 for cuts near the whole */
     double running_share; /* of the functions' time: the rest is timed, and needs no samples */
+    bool has_fixed_computing; /* any change in it between launches is the machine's doing */
 
     unsigned pairs;
     double change, low, high; /* NAN if it is void; the 95% interval needs two pairs */
@@ -22,9 +23,9 @@ struct measurement {
     GArray *reappears;        /* struct reappearance, largest first */
     GPtrArray *voids;         /* struct warning: why there is no figure */
 
-    GArray *outcomes[ARM_COUNT]; /* series of seconds a run, or a unit of work */
-    GArray
-        *outside_waits[ARM_COUNT]; /* the same, of the busiest pool's waits for timers and peers */
+    GArray *outcomes[ARM_COUNT];      /* series of seconds a run, or a unit of work */
+    GArray *corrected[ARM_COUNT];     /* the same, had the machine kept the plain launch's speed */
+    GArray *outside_waits[ARM_COUNT]; /* of the busiest pool, for timers and peers */
     GHashTable *wait_set;
     GPtrArray *waits;
     double work; /* of the recording, or NAN */
@@ -38,9 +39,13 @@ struct measurement *measurement_create(const struct profile *recording,
 void measurement_destroy(struct measurement *measurement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurement, measurement_destroy)
 
-/* `runs` are one round's, and classified. */
+struct measured_launch {
+    const struct run *run;    /* classified */
+    double computing, pauses; /* seconds; both 0 unless `has_fixed_computing` */
+};
+
 void measurement_add_round(struct measurement *measurement,
-                           const struct run *const runs[ARM_COUNT]);
+                           const struct measured_launch launches[ARM_COUNT]);
 
 /* By the rounds so far, of which there must be one. If so, that stands. */
 bool measurement_is_void(struct measurement *measurement);

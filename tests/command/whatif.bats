@@ -36,6 +36,21 @@ verify() {
     [[ $output == "The experiment is void:"*"sets its pace"*"By the model alone"* ]]
 }
 
+@test "a lone thread's launches are brought to one speed of the machine" {
+    verify compute=50 on_a_changing_machine --json --runs 1 |
+        holds '.measured | .slowed_share < 0.9 * (.control_s[0] / .plain_s[0] - 1)'
+}
+
+@test "a loop that runs until a deadline is not taken for a faster machine" {
+    verify main=75 until_a_deadline --json --runs 3 | holds '.measured.void[0].code == "paced"'
+}
+
+@test "a slowed launch has a time slice that is longer by as much" {
+    verify fetch=75 noting_its_time_slice --runs 1
+    [ "$(head -1 slices)" != 0 ] || skip "this kernel does not let a thread choose its slice"
+    jq -s . slices | holds '. == [.[0], .[0], 4 * .[0], 4 * .[0]]'
+}
+
 @test "too few samples make it void without a launch" {
     shiftprof predict --verify --json --faster nanosleep=50 -- sleep 0.05 2>/dev/null |
         holds '.measured | .change == null and .pairs == 0 and .void[0].code == "few_samples"'

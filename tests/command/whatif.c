@@ -2,7 +2,9 @@
  * little. */
 #include "../agent/programs/scenario.h"
 
+#include <inttypes.h>
 #include <semaphore.h>
+#include <sys/syscall.h>
 
 NAMED void fetch(void)
 {
@@ -98,6 +100,35 @@ SCENARIO(computing)
     for (size_t i = 0; i < LENGTH(others); i++)
         join(others[i]);
     CHECK(status_of(child) == 0 && total == 6000);
+}
+
+NAMED void compute(void)
+{
+    MULTIPLY(100000000);
+}
+
+/* The third launch is the first control. It finds the machine four times as slow. */
+SCENARIO(on_a_changing_machine)
+{
+    int launches = open("launches", O_WRONLY | O_CREAT | O_APPEND, 0600);
+    CHECK(write(launches, ".", 1) == 1);
+    for (int i = lseek(launches, 0, SEEK_CUR) == 3 ? 8 : 2; i > 0; i--)
+        compute();
+}
+
+SCENARIO(until_a_deadline)
+{
+    for (double end = read_clock(CLOCK_MONOTONIC) + 0.6; read_clock(CLOCK_MONOTONIC) < end;)
+        MULTIPLY(100000);
+}
+
+SCENARIO(noting_its_time_slice)
+{
+    uint64_t attributes[6] = {0}; /* the kernel's `struct sched_attr` */
+    CHECK(syscall(SYS_sched_getattr, 0, attributes, sizeof attributes, 0) == 0);
+    dprintf(open("slices", O_WRONLY | O_CREAT | O_APPEND, 0600), "%" PRIu64 "\n", attributes[3]);
+    for (int i = 0; i < 12; i++)
+        fetch();
 }
 
 SCENARIOS_MAIN

@@ -35,8 +35,9 @@ static struct measurement *measured_against(const struct profile *plain, double 
     struct measurement *measurement = measurement_create(plain, prediction);
     for (unsigned pair = 0; pair < 2; pair++)
         measurement_add_round(measurement,
-                              (const struct run *[]){plain->runs->pdata[0], control->runs->pdata[0],
-                                                     treatment->runs->pdata[0]});
+                              (struct measured_launch[]){{.run = plain->runs->pdata[0]},
+                                                         {.run = control->runs->pdata[0]},
+                                                         {.run = treatment->runs->pdata[0]}});
     measurement_conclude(measurement, prediction, target_samples);
     return measurement;
 }
@@ -93,7 +94,9 @@ TEST(a_wait_in_one_plain_launch_does_not_show_that_the_program_is_paced)
     g_autoptr(Profile) plain = launched((struct launch){1, 1, 0.5});
     g_autoptr(Profile) slowed = launched((struct launch){4, 4, 0});
     const struct run *run = slowed->runs->pdata[0];
-    measurement_add_round(measurement, (const struct run *[]){plain->runs->pdata[0], run, run});
+    measurement_add_round(
+        measurement,
+        (struct measured_launch[]){{.run = plain->runs->pdata[0]}, {.run = run}, {.run = run}});
     assert_false(measurement_is_void(measurement));
 }
 
@@ -103,6 +106,62 @@ TEST(a_control_that_takes_far_too_long_is_void)
         measured(0.5, (struct launch[]){{1, 1, 0}, {2, 4, 0}, {1, 4, 0}});
     assert_true(warnings_have(measurement->voids, WARNING_UNSEEN_WAITS) &&
                 isnan(measurement->change));
+}
+
+/* Two rounds of a cut of 75% in half of 2 s of computing. A launch takes `by` times as long. */
+static struct measurement *measured_on_a_slower_machine(const double by[ARM_COUNT])
+{
+    const struct launch asked[] = {{1, 1, 0}, {4, 4, 0}, {1, 4, 0}};
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_destroy);
+    struct measured_launch launches[ARM_COUNT];
+    for (enum arm arm = 0; arm < ARM_COUNT; arm++) {
+        struct profile *profile =
+            launched((struct launch){asked[arm].parse * by[arm], asked[arm].store * by[arm], 0});
+        g_ptr_array_add(profiles, profile);
+        const struct run *run = profile->runs->pdata[0];
+        launches[arm] = (struct measured_launch){run, 2 * by[arm], run->elapsed - 2 * by[arm]};
+    }
+    g_autoptr(Prediction) prediction =
+        prediction_create(profiles->pdata[0], &(struct speedup){name_intern("parse"), 0.75}, 1);
+    struct measurement *measurement = measurement_create(profiles->pdata[0], prediction);
+    measurement_add_round(measurement, launches);
+    measurement_add_round(measurement, launches);
+    measurement_conclude(measurement, prediction, 1000);
+    return measurement;
+}
+
+TEST(the_machines_speed_is_taken_out_of_the_change)
+{
+    g_autoptr(Measurement) measurement = measured_on_a_slower_machine((double[]){1, 1.5, 0.8});
+    assert_near(measurement->change, -0.375, 1e-9);
+    assert_near(measurement->slowed_share, 1, 1e-9);
+}
+
+TEST(a_control_that_always_computes_less_is_paced_by_a_clock)
+{
+    g_autoptr(Measurement) measurement = measured_on_a_slower_machine((double[]){1, 0.25, 0.4});
+    assert_true(warnings_have(measurement->voids, WARNING_PACED));
+}
+
+static bool has_fixed_computing(const char *other_path, enum state other_state, bool is_server)
+{
+    g_autoptr(Profile) profile = launched((struct launch){1, 1, 0});
+    struct run *run = profile->runs->pdata[0];
+    run->is_server = is_server;
+    made_up_site(run, made_up_thread(run, "other"), other_state, other_path, 2);
+    classify(profile, NULL);
+    g_autoptr(Prediction) prediction =
+        prediction_create(profile, &(struct speedup){name_intern("parse"), 0.5}, 1);
+    g_autoptr(Measurement) measurement = measurement_create(profile, prediction);
+    return measurement->has_fixed_computing;
+}
+
+TEST(only_a_thread_that_works_alone_surely_computes_the_same)
+{
+    assert_true(has_fixed_computing("watch;poll", STATE_IDLE, false));
+    assert_false(has_fixed_computing("watch;poll", STATE_IDLE, true));
+    assert_false(has_fixed_computing("spin", STATE_CPU, false));
+    assert_false(has_fixed_computing("parse;poll", STATE_IDLE, false));
 }
 
 /* The margin for a function that takes half of a run in this state, and is sampled 25 times. */
@@ -155,6 +214,9 @@ int main(void)
         cmocka_unit_test(time_that_could_not_be_slowed_is_put_back),
         cmocka_unit_test(a_whole_cut_is_scaled_up_from_what_can_be_tried),
         cmocka_unit_test(the_interval_allows_that_the_controls_excess_was_the_functions_alone),
+        cmocka_unit_test(the_machines_speed_is_taken_out_of_the_change),
+        cmocka_unit_test(a_control_that_always_computes_less_is_paced_by_a_clock),
+        cmocka_unit_test(only_a_thread_that_works_alone_surely_computes_the_same),
         cmocka_unit_test(few_samples_widen_the_interval_only_for_the_time_that_is_sampled),
         cmocka_unit_test(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy),
         cmocka_unit_test(a_wait_in_one_plain_launch_does_not_show_that_the_program_is_paced),
