@@ -84,8 +84,8 @@ void dilator_begin_thread(struct dilator *dilator, struct thread *thread, unsign
 uint64_t dilator_pay(struct dilator *dilator, struct thread *thread)
 {
     /* Reading the CPU clock can end a thread's turn, even in a critical section. The plain launch
-     * owes nothing, and is spared that. */
-    if (is_plain_launch())
+     * owes nothing, and is spared that unless its computing is to be compared with the others'. */
+    if (is_plain_launch() && !dilation->counts_computing)
         return 0;
     charge(dilator, thread);
     uint64_t before_ns = dilator->ran_ns;
