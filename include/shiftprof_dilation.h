@@ -49,12 +49,12 @@ struct dilation {
     float stretch;                    /* all takes this many times as long... */
     float left[DILATION_MAX_TARGETS]; /* ...times this under each target, unless `is_control` */
     float least_left;
-    uint8_t is_control, only_in_region, counts_computing;
+    uint8_t is_control, only_in_region;
     uint8_t call_targets[DILATION_MAX_CALLS]; /* by the row in shiftprof_calls.h */
 
     /* The agents' to add to, over all launches. */
     uint64_t target_samples;
-    struct dilation_computing computing; /* of the latest launch, if `counts_computing` */
+    struct dilation_computing computing; /* of the latest launch */
     struct dilation_waits wake_ups;      /* from a mutex's unlocking until its waiter runs */
     struct dilation_segment all[2];      /* those that begin outside the targets, and under one */
     struct dilation_segment segments[1 << DILATION_SEGMENT_BITS];

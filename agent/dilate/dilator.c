@@ -10,6 +10,7 @@ enum {
     BRIEF_NS = 20000, /* too short to hide a sleep, so the CPU clock need not be asked */
     LONGEST_SPIN_NS = 1000000,
     STEPS_BETWEEN_READINGS = 300,
+    COMPUTING_BATCH_NS = 100000,
     MOST_OVERSLEPT_NS = 5000000,
     /* After this many, a segment goes by its own samples and not by those of its like. */
     TICKS_TO_STAND_ALONE = 4,
@@ -43,6 +44,18 @@ static int64_t take_running(struct dilator *dilator, struct thread *thread)
     return (int64_t)(dilator->ran_ns - before_ns);
 }
 
+/* In batches, or threads would contend for the total. */
+static void count_computing(struct dilation_computing *batch, int64_t own_ns, int64_t pause_ns)
+{
+    batch->own_ns += own_ns;
+    batch->pause_ns += pause_ns;
+    if (batch->own_ns < COMPUTING_BATCH_NS)
+        return;
+    ADD(dilation->computing.own_ns, batch->own_ns);
+    ADD(dilation->computing.pause_ns, batch->pause_ns);
+    *batch = (struct dilation_computing){0};
+}
+
 static void charge(struct dilator *dilator, struct thread *thread)
 {
     float left = dilator->ticks > TICKS_TO_STAND_ALONE ? dilator->latest_left
@@ -53,10 +66,8 @@ static void charge(struct dilator *dilator, struct thread *thread)
     int64_t pause_ns = (int64_t)((factor_for(left) - 1) * (float)ran_ns);
     dilator->to_spin_ns += pause_ns;
     dilator->position.progress_ns += (uint64_t)ran_ns;
-    if (dilation->counts_computing && !dilator->is_in_storage && is_in_measured_part()) {
-        ADD(dilation->computing.own_ns, ran_ns);
-        ADD(dilation->computing.pause_ns, pause_ns);
-    }
+    if (!dilator->is_in_storage && is_in_measured_part())
+        count_computing(&dilator->computing, ran_ns, pause_ns);
 }
 
 /* The agent's own work counts as spinning, so it adds nothing to the run. */
@@ -84,8 +95,8 @@ void dilator_begin_thread(struct dilator *dilator, struct thread *thread, unsign
 uint64_t dilator_pay(struct dilator *dilator, struct thread *thread)
 {
     /* Reading the CPU clock can end a thread's turn, even in a critical section. The plain launch
-     * owes nothing, and is spared that unless its computing is to be compared with the others'. */
-    if (is_plain_launch() && !dilation->counts_computing)
+     * owes nothing, and is spared that. */
+    if (is_plain_launch())
         return 0;
     charge(dilator, thread);
     uint64_t before_ns = dilator->ran_ns;
@@ -105,7 +116,8 @@ void dilator_begin_segment(struct dilator *dilator, struct thread *thread, enum 
         walk_from_here(walk, thread->paths.bounds);
         *start = (struct segment_start){call_hash, targets_segment_at(walk, call),
                                         targets_left_on(walk, 0)};
-        spin(dilator, thread);
+        if (!is_plain_launch())
+            spin(dilator, thread);
     }
     dilator->position.segment = start->segment;
     dilator->position.left_at_start = start->left;

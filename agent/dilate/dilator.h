@@ -33,6 +33,7 @@ struct dilator {
     uint64_t ran_ns;  /* the thread's CPU clock then, or an estimate of it */
     int64_t to_spin_ns, to_sleep_ns[WAIT_KINDS]; /* negative if it overshot */
     long sleeps;                                 /* the kernel's count, as last read */
+    struct dilation_computing computing;         /* not yet in the launch's total */
 
     struct position position;
     unsigned ticks;    /* in this segment */

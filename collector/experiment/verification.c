@@ -163,7 +163,6 @@ struct measurement *verification_measure(struct verification *verification,
                                   measurement->reach, error))
             return NULL;
         file.shared->only_in_region = run->is_window;
-        file.shared->counts_computing = measurement->has_fixed_computing;
         run_rounds(verification, &file, measurement, run->elapsed, error);
         measurement_conclude(measurement, prediction, (double)file.shared->target_samples);
     }

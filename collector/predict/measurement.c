@@ -180,7 +180,8 @@ static double lost_to_the_machine(const struct measurement *measurement,
         return 0;
     double at_plain_speed =
         plain->computing * units_of(measurement, launch->run) / units_of(measurement, plain->run);
-    return (launch->computing + launch->pauses) * (1 - at_plain_speed / launch->computing);
+    return fmin(launch->computing + launch->pauses, launch->run->elapsed) *
+           (1 - at_plain_speed / launch->computing);
 }
 
 static void add_launch(struct measurement *measurement, enum arm arm,
@@ -222,6 +223,8 @@ static double control_seconds(const struct measurement *measurement)
 {
     const GArray *timed = measurement->outcomes[ARM_CONTROL],
                  *corrected = measurement->corrected[ARM_CONTROL];
+    if (!measurement->has_fixed_computing)
+        return series_mean(timed);
     double by_chance =
         timed->len < 2 ? 0
                        : estimate_margin(series_difference(timed, corrected, true), OUTCOME_ALPHA);
@@ -287,9 +290,14 @@ void measurement_conclude(struct measurement *measurement, const struct predicti
 
     /* What could not be slowed, such as wake-ups, is the same in both, and is put back in full. */
     double achieved = control / (measurement->stretch * plain);
-    double scale = fmin(1, achieved) / measurement->reach;
-    g_autoptr(GArray) before = series_logarithms(measurement->corrected[ARM_CONTROL]);
-    g_autoptr(GArray) after = series_logarithms(measurement->corrected[ARM_TREATMENT]);
+    /* A control that fell short by computing less has most likely met a faster machine. */
+    double likely = fmax(control, series_mean(measurement->corrected[ARM_CONTROL])) /
+                    (measurement->stretch * plain);
+    double scale = fmin(1, likely) / measurement->reach;
+    GArray **seconds =
+        measurement->has_fixed_computing ? measurement->corrected : measurement->outcomes;
+    g_autoptr(GArray) before = series_logarithms(seconds[ARM_CONTROL]);
+    g_autoptr(GArray) after = series_logarithms(seconds[ARM_TREATMENT]);
     double ratio = series_mean(after) - series_mean(before);
     measurement->change = fmax(-1, scale * expm1(ratio));
     list_reappearances(measurement, prediction->saved);
@@ -303,6 +311,7 @@ void measurement_conclude(struct measurement *measurement, const struct predicti
     double margin = hypot(by_pairs, by_samples);
     /* If the control was slower than it was made to be, the treatment may not have been. */
     double by_excess = left * fmax(achieved - 1, 0);
+    double by_shortfall = measurement->change * (1 - fmin(1, achieved) / fmin(1, likely));
     measurement->low = fmax(-1, measurement->change - margin);
-    measurement->high = measurement->change + hypot(margin, by_excess);
+    measurement->high = measurement->change + hypot(margin, hypot(by_excess, by_shortfall));
 }

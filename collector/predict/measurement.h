@@ -24,7 +24,7 @@ struct measurement {
     GPtrArray *voids;         /* struct warning: why there is no figure */
 
     GArray *outcomes[ARM_COUNT];      /* series of seconds a run, or a unit of work */
-    GArray *corrected[ARM_COUNT];     /* the same, had the machine kept the plain launch's speed */
+    GArray *corrected[ARM_COUNT];     /* the same, had it computed for as long as the plain one */
     GArray *outside_waits[ARM_COUNT]; /* of the busiest pool, for timers and peers */
     GHashTable *wait_set;
     GPtrArray *waits;
@@ -41,7 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurement, measurement_destroy)
 
 struct measured_launch {
     const struct run *run;    /* classified */
-    double computing, pauses; /* seconds; both 0 unless `has_fixed_computing` */
+    double computing, pauses; /* seconds of all its threads, by the dilator */
 };
 
 void measurement_add_round(struct measurement *measurement,

@@ -109,7 +109,7 @@ TEST(a_control_that_takes_far_too_long_is_void)
 }
 
 /* Two rounds of a cut of 75% in half of 2 s of computing. A launch takes `by` times as long. */
-static struct measurement *measured_on_a_slower_machine(const double by[ARM_COUNT])
+static struct measurement *measured_on_a_slower_machine(const double by[ARM_COUNT], bool is_server)
 {
     const struct launch asked[] = {{1, 1, 0}, {4, 4, 0}, {1, 4, 0}};
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_destroy);
@@ -118,7 +118,8 @@ static struct measurement *measured_on_a_slower_machine(const double by[ARM_COUN
         struct profile *profile =
             launched((struct launch){asked[arm].parse * by[arm], asked[arm].store * by[arm], 0});
         g_ptr_array_add(profiles, profile);
-        const struct run *run = profile->runs->pdata[0];
+        struct run *run = profile->runs->pdata[0];
+        run->is_server = is_server;
         launches[arm] = (struct measured_launch){run, 2 * by[arm], run->elapsed - 2 * by[arm]};
     }
     g_autoptr(Prediction) prediction =
@@ -132,14 +133,24 @@ static struct measurement *measured_on_a_slower_machine(const double by[ARM_COUN
 
 TEST(the_machines_speed_is_taken_out_of_the_change)
 {
-    g_autoptr(Measurement) measurement = measured_on_a_slower_machine((double[]){1, 1.5, 0.8});
+    g_autoptr(Measurement) measurement =
+        measured_on_a_slower_machine((double[]){1, 1.5, 0.8}, false);
     assert_near(measurement->change, -0.375, 1e-9);
     assert_near(measurement->slowed_share, 1, 1e-9);
 }
 
+TEST(a_faster_machine_is_not_taken_for_time_that_could_not_be_slowed)
+{
+    g_autoptr(Measurement) measurement =
+        measured_on_a_slower_machine((double[]){1, 0.8, 0.8}, true);
+    assert_near(measurement->change, -0.375, 1e-9);
+    assert_true(measurement->high >= -0.3);
+}
+
 TEST(a_control_that_always_computes_less_is_paced_by_a_clock)
 {
-    g_autoptr(Measurement) measurement = measured_on_a_slower_machine((double[]){1, 0.25, 0.4});
+    g_autoptr(Measurement) measurement =
+        measured_on_a_slower_machine((double[]){1, 0.25, 0.4}, false);
     assert_true(warnings_have(measurement->voids, WARNING_PACED));
 }
 
@@ -215,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_whole_cut_is_scaled_up_from_what_can_be_tried),
         cmocka_unit_test(the_interval_allows_that_the_controls_excess_was_the_functions_alone),
         cmocka_unit_test(the_machines_speed_is_taken_out_of_the_change),
+        cmocka_unit_test(a_faster_machine_is_not_taken_for_time_that_could_not_be_slowed),
         cmocka_unit_test(a_control_that_always_computes_less_is_paced_by_a_clock),
         cmocka_unit_test(only_a_thread_that_works_alone_surely_computes_the_same),
         cmocka_unit_test(few_samples_widen_the_interval_only_for_the_time_that_is_sampled),
