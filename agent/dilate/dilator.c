@@ -116,7 +116,7 @@ void dilator_begin_segment(struct dilator *dilator, struct thread *thread, enum 
         walk_from_here(walk, thread->paths.bounds);
         *start = (struct segment_start){call_hash, targets_segment_at(walk, call),
                                         targets_left_on(walk, 0)};
-        if (!is_plain_launch())
+        if (!is_plain_launch()) /* which has running that is not yet charged */
             spin(dilator, thread);
     }
     dilator->position.segment = start->segment;

@@ -223,12 +223,10 @@ static double control_seconds(const struct measurement *measurement)
 {
     const GArray *timed = measurement->outcomes[ARM_CONTROL],
                  *corrected = measurement->corrected[ARM_CONTROL];
-    if (!measurement->has_fixed_computing)
-        return series_mean(timed);
-    double by_chance =
-        timed->len < 2 ? 0
-                       : estimate_margin(series_difference(timed, corrected, true), OUTCOME_ALPHA);
-    return series_mean(series_mean(corrected) > series_mean(timed) + by_chance ? timed : corrected);
+    for (unsigned i = 0; measurement->has_fixed_computing && i < timed->len; i++)
+        if (SERIES_AT(corrected, i) <= SERIES_AT(timed, i))
+            return series_mean(corrected);
+    return series_mean(timed);
 }
 
 /* A program that keeps pace with a clock or a load takes up the slowing in its waits. */

@@ -154,6 +154,21 @@ TEST(a_control_that_always_computes_less_is_paced_by_a_clock)
     assert_true(warnings_have(measurement->voids, WARNING_PACED));
 }
 
+TEST(a_paced_control_is_void_however_unevenly_the_machine_lets_it_compute)
+{
+    g_autoptr(Profile) profile = launched((struct launch){1, 1, 0});
+    const struct run *run = profile->runs->pdata[0];
+    g_autoptr(Prediction) prediction =
+        prediction_create(profile, &(struct speedup){name_intern("parse"), 0.75}, 1);
+    g_autoptr(Measurement) measurement = measurement_create(profile, prediction);
+    const double computing[] = {2, 1, 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(computing); i++)
+        measurement_add_round(
+            measurement,
+            (struct measured_launch[]){{run, computing[i], 0}, {run, 0.5, 1.5}, {run, 0.8, 1.2}});
+    assert_true(measurement_is_void(measurement));
+}
+
 static bool has_fixed_computing(const char *other_path, enum state other_state, bool is_server)
 {
     g_autoptr(Profile) profile = launched((struct launch){1, 1, 0});
@@ -228,6 +243,7 @@ int main(void)
         cmocka_unit_test(the_machines_speed_is_taken_out_of_the_change),
         cmocka_unit_test(a_faster_machine_is_not_taken_for_time_that_could_not_be_slowed),
         cmocka_unit_test(a_control_that_always_computes_less_is_paced_by_a_clock),
+        cmocka_unit_test(a_paced_control_is_void_however_unevenly_the_machine_lets_it_compute),
         cmocka_unit_test(only_a_thread_that_works_alone_surely_computes_the_same),
         cmocka_unit_test(few_samples_widen_the_interval_only_for_the_time_that_is_sampled),
         cmocka_unit_test(a_steady_load_is_void_even_if_the_program_was_nearly_always_busy),
