@@ -28,7 +28,7 @@ verify() {
 
 @test "behind a semaphore the model and the experiment both find little to gain" {
     verify fetch=50 behind_a_semaphore --json | holds '.limit_before.kind == "lock"
-        and .limit_before.name == "places" and .change > -0.15 and (.measured.treatment_s | min) > 1'
+        and .limit_before.name == "places" and .change > -0.15 and (.measured.treatment_s | min) > 1.8'
 }
 
 @test "a program that is paced by the clock makes the experiment void" {

@@ -28,10 +28,11 @@ static sem_t places;
 
 static void *visit(void *unused)
 {
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 3; i++) {
         fetch();
         CHECK(sem_wait(&places) == 0);
-        deliver();
+        for (int j = 0; j < 3; j++) /* long beside a hand-over on a busy machine */
+            deliver();
         CHECK(sem_post(&places) == 0);
     }
     return unused;
