@@ -95,7 +95,7 @@ static bool has_fixed_computing(const struct run *run, const struct targets *tar
         all += seconds;
         its_own += site->thread == busiest ? seconds : 0;
     }
-    return !run->is_server && its_own > SHARE_NEARLY_ALL * all && busiest->count <= 1;
+    return !run->is_server && busiest && busiest->count <= 1 && its_own > SHARE_NEARLY_ALL * all;
 }
 
 struct measurement *measurement_create(const struct profile *recording,
