@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/share.h"
 #include "classify/blame.h"
+#include "classify/threads.h"
 #include "predict/scenario.h"
 #include "stats/series.h"
 #include "stats/thresholds.h"
@@ -85,10 +86,8 @@ static void check_recording(struct measurement *measurement, const struct run *r
  * queue. Only one thread that works alone surely computes the same whatever is made faster. */
 static bool has_fixed_computing(const struct run *run, const struct targets *targets)
 {
-    const struct thread *busiest = NULL;
-    FOR_EACH (const struct thread, thread, run->threads)
-        if (!busiest || thread->working > busiest->working)
-            busiest = thread;
+    g_autoptr(GPtrArray) threads = threads_busiest_first(run);
+    const struct thread *busiest = threads->len ? threads->pdata[0] : NULL;
     double all = 0, its_own = 0;
     FOR_EACH (struct site, site, run->sites) {
         double seconds = targets_of(targets, site) ? site->seconds : site_working(site);
