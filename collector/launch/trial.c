@@ -199,8 +199,6 @@ static bool write_notes(const struct trial *trial, struct launch_notes notes, co
 {
     notes.work = trial->figures.work;
     notes.counters = trial->figures.counters;
-    if (trial->counts_events)
-        notes.why_no_hardware_counters = event_counters_why_not(&job->events);
     notes.is_server = trial->side->load;
     notes.survivors = survivors;
     notes.ended_ns = NANOSECONDS(job->ended);
@@ -231,6 +229,8 @@ static bool measure(struct trial *trials, unsigned count, struct launcher *launc
         watcher_stop(&watchers[i], &trials[i].run, &notes);
         if (count == DUET_TRIALS)
             notes.why_no_hardware_counters = "the sides of a duet share their caches";
+        else if (measured && trials[i].counts_events)
+            notes.why_no_hardware_counters = event_counters_why_not(&subjects[i].job->events);
         measured = measured && write_notes(&trials[i], notes, subjects[i].job, survivors, error);
         step_deinit(&subjects[i]);
     }
