@@ -53,7 +53,7 @@ static bool fail_no_match(const struct sides *sides, const struct pattern *patte
         names[i] = ((struct row *)all->functions->pdata[i])->key.function;
     const char *meant = name_suggest(pattern_text(pattern), names);
     return fail(error, "no %s with any time in %s%s%s matches '%s'. %s",
-                sides->a->grouped_by ?: "function", sides->a->source, sides->b ? " or " : "",
+                profile_frame_kind(sides->a), sides->a->source, sides->b ? " or " : "",
                 sides->b ? sides->b->source : "", pattern_text(pattern),
                 meant ? name_printf("Did you mean '%s'?", meant)
                       : "See what there is with shiftprof top.");

@@ -42,6 +42,11 @@ bool profile_is_in_seconds(const struct profile *profile)
     return strcmp(profile->unit, "seconds") == 0;
 }
 
+const char *profile_frame_kind(const struct profile *profile)
+{
+    return profile->grouped_by ?: "function";
+}
+
 bool profile_has_column(const struct profile *profile, enum value column)
 {
     FOR_EACH (struct run, run, profile->runs)

@@ -33,6 +33,9 @@ bool profile_is_in_seconds(const struct profile *profile);
 /* False if its format cannot say what threads were doing, so that its sites' `cpu` is a filler. */
 bool profile_gives_states(const struct profile *profile);
 
+/* What its frames stand for: "function", unless it was grouped. */
+const char *profile_frame_kind(const struct profile *profile);
+
 bool profile_has_column(const struct profile *profile, enum value column);
 void profile_set_column(struct profile *profile, enum value column);
 

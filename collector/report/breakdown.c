@@ -35,7 +35,9 @@ static void add_side(const struct breakdown *breakdown, enum side side, const ch
 
 static const char *explain_extents(const struct breakdown *breakdown)
 {
-    const char *part = breakdown->options.detail == DETAIL_LINES ? "line" : breakdown->profiles[SIDE_A]->grouped_by ?: "function";
+    const char *part = breakdown->options.detail == DETAIL_LINES
+                           ? "line"
+                           : profile_frame_kind(breakdown->profiles[SIDE_A]);
     return breakdown->has_calls
                ? name_printf(" Self is in the %s itself, and total adds what it calls.", part)
                : "";
@@ -69,7 +71,7 @@ static void add_top(const struct breakdown_view *view, struct section *section)
         total = sum_headings(two_sides, "total");
     table_add_heading(table, SUM_CELLS(self), SUM_CELLS(total),
                       profile_is_recording(breakdown->profiles[SIDE_A]) ? "state" : NULL,
-                      breakdown->profiles[SIDE_A]->grouped_by ?: "function");
+                      profile_frame_kind(breakdown->profiles[SIDE_A]));
     for (unsigned i = 0; i < view->shown; i++) {
         const struct row *row = breakdown->functions->pdata[i];
         self = sum_cells(breakdown, &row->sums[EXTENT_SELF]);

@@ -75,7 +75,7 @@ void add_main_findings(struct section *section, const struct comparison *compari
         ++*(change_at(shrank, less) >= change_at(grew, more) ? &less : &more);
 
     struct block *table = section_add_table(section, "snrrrb");
-    table_add_heading(table, "state", comparison->sides[SIDE_A].profile->grouped_by ?: "function",
+    table_add_heading(table, "state", profile_frame_kind(comparison->sides[SIDE_A].profile),
                       "before", "after", "change");
     bool has_offset = add_main_rows(table, shrank, less, comparison->unit, largest);
     has_offset |= add_main_rows(table, grew, more, comparison->unit, largest);

@@ -206,9 +206,11 @@ static const char *reach_words(const struct comparison *comparison)
                    ? "With one run a side, only large changes can be seen."
                    : NULL;
     return name_printf(
-        "%s change of %s in one function, or %s of the work, would probably have been found.",
+        "%s change of %s in one %s, or %s of the work, would probably have been found.",
         findings->seen_once ? "With one run a side, only a" : "A",
-        format_amount(findings->reach, comparison->unit), format_share(findings->reach / whole));
+        format_amount(findings->reach, comparison->unit),
+        profile_frame_kind(comparison->sides[SIDE_A].profile),
+        format_share(findings->reach / whole));
 }
 
 static const char *suspect_words(const struct comparison *comparison)

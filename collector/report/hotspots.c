@@ -18,7 +18,7 @@ static void active_section(GPtrArray *document, const struct summary *summary)
                                      : name_printf("Where the %s went", profile->unit),
                              is_time ? name_printf("%s per run", weight_noun(profile)) : NULL);
     struct block *table = section_add_table(section, "snrrb");
-    table_add_heading(table, "state", profile->grouped_by ?: "function", "own", "share");
+    table_add_heading(table, "state", profile_frame_kind(profile), "own", "share");
     FOR_EACH (struct hotspot, hotspot, summary->active) {
         double weight = hotspot->amount[SIDE_A].weight, share = weight / summary->active_total;
         if (share < ROW_SHARE && hotspot != summary->active->pdata[0])

@@ -45,8 +45,9 @@ static void add_comparison_notes(struct section *section, const struct compariso
                     format_duration(agent[SIDE_A]), format_duration(agent[SIDE_B]));
     if (!isnan(comparison->findings.common_factor))
         section_add(section, BLOCK_NOTE,
-                    "A typical function now takes %s the CPU time. The machine's speed alone can "
+                    "A typical %s now takes %s the CPU time. The machine's speed alone can "
                     "move that.",
+                    profile_frame_kind(comparison->sides[SIDE_A].profile),
                     format_factor(comparison->findings.common_factor));
 }
 

@@ -88,6 +88,12 @@ HELPERS='def row($name): .functions[] | select(.function == $name);
     shiftprof top --json --by label:tenant --state cpu "$RUN" | holds '.functions[0].function == "shop"'
 }
 
+@test "a grouped comparison says what its groups are, even when it finds nothing" {
+    printf 'main;%s::run 9000\n' parser store cache log net >stacks
+    run -0 shiftprof diff --unit samples --by namespace stacks stacks
+    [[ ${output//$'\n'/ } == *"in one namespace, or"* && $output != *"one function"* ]]
+}
+
 @test "labels choose runs from many directories before they are grouped by build and settings" {
     shiftprof report --json --where version=1 "$FLEET" | holds '.runs == 2'
     shiftprof export --json --state cpu --where-a version=1 --where-b version=2 "$FLEET" | holds '

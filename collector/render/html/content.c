@@ -89,7 +89,7 @@ static json_t *common_content(const GPtrArray *document, const struct overview *
         profile_gives_states(profile) && (!after || profile_gives_states(after->profile));
     return json_pack("{ss ss ss ss ss so so sb s[oo*]}", "version", SHIFTPROF_VERSION, "unit",
                      profile->unit, "weightNoun", weight_noun(profile), "basis",
-                     basis_phrase(before->basis), "frameKind", profile->grouped_by ?: "function",
+                     basis_phrase(before->basis), "frameKind", profile_frame_kind(profile),
                      "sections", sections_of(document), "states", states, "hasStates", has_states,
                      "sides", content_side(before), after ? content_side(after) : NULL);
 }

@@ -77,7 +77,7 @@ json_t *breakdown_json(const struct breakdown_view *view)
     json_t *document = json_document();
     json_put(document, "basis", json_string(basis_name(breakdown->basis)));
     json_put(document, "unit", json_from_name(!b || a->unit == b->unit ? a->unit : NULL));
-    json_put(document, "by", json_string(a->grouped_by ?: "function"));
+    json_put(document, "by", json_string(profile_frame_kind(a)));
     json_put(document, "relative", json_boolean(breakdown->options.relative));
     json_put(document, "whole", sides_json(breakdown, breakdown->whole));
     json_put(document, "functions", functions);
