@@ -42,6 +42,13 @@ static inline union descriptor descriptors_peek(int fd)
                                   LOAD(descriptors_table[(unsigned)fd % DESCRIPTORS_TABLE_SIZE])};
 }
 
+/* Whether writes to `fd` are known to be ordinary ones, not O_SYNC or O_DSYNC. */
+static inline bool descriptors_is_known_buffered(int fd)
+{
+    union descriptor known = descriptors_peek(fd);
+    return known.fd_plus_one == (unsigned)fd + 1 && known.has_flags && !known.is_synchronous;
+}
+
 /* A file's name in the dump. Past a few hundred names, all new ones are "[other files]". `likely`
  * is a name to try first, or 0. */
 dump_ref descriptors_store_name(const char *path, dump_ref likely);

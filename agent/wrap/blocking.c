@@ -3,10 +3,15 @@
 
 #include <sys/types.h>
 
+/* A call that is left out is a jump to libc: code that runs after a system call is the dear part.
+ */
 #define TIMED(type, name, parameters, arguments, end, ...)                                         \
     WRAPPER(type, name, parameters)                                                                \
     {                                                                                              \
-        uint64_t timed = TIMED_BEGIN_ON_FD(name, __VA_ARGS__);                                     \
+        struct call_request request = REQUEST(name, .fd = __VA_ARGS__);                            \
+        if (UNLIKELY(!timed_is_wanted(request) && NEXT_IF_KNOWN(name)))                            \
+            return NEXT_IF_KNOWN(name) arguments;                                                  \
+        uint64_t timed = timed_begin(request, CALLER());                                           \
         type result = NEXT(name) arguments;                                                        \
         end;                                                                                       \
         return result;                                                                             \

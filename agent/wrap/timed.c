@@ -3,7 +3,7 @@
 uint64_t timed_begin_on_object(struct call_request request, struct caller caller,
                                const volatile void *object)
 {
-    if (!process_wraps(request.state) && !(request.writes && process_wraps(STATE_FSYNC)))
+    if (!timed_is_wanted(request))
         return 0;
     struct slot *slot = enter_agent(caller.frame, MAY_ADOPT);
     return slot ? timed_calls_begin(&slot->calls, &slot->thread, request, caller, object) : 0;

@@ -15,6 +15,13 @@
 #define TIMED_BEGIN_ON_OBJECT(name, object)                                                        \
     timed_begin_on_object(REQUEST(name, .fd = NO_FD), CALLER(), object)
 
+/* False if the settings leave the call out. */
+ALWAYS_INLINE bool timed_is_wanted(struct call_request request)
+{
+    return LIKELY(process_wraps(request.state)) || (request.writes && process_wraps(STATE_FSYNC) &&
+                                                    !descriptors_is_known_buffered(request.fd));
+}
+
 /* Each returns what to pass to timed_end or timed_end_with: 0 if the call is not being timed. The
  * arguments are as in record/timed_calls.h. */
 uint64_t timed_begin(struct call_request request, struct caller caller);

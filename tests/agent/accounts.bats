@@ -73,6 +73,11 @@ load common
     report '.allocations == null and .ledger.wait == 0 and .ledger.allocator == 0'
 }
 
+@test "O_DSYNC writes are syncs even when other I/O is left out" {
+    scenario SHIFTPROF_WRAP=all,-io accounts files
+    report '.ledger.io == 0 and (under("fsync"; "write") | total(.calls) == 3)'
+}
+
 @test "syncs are counted exactly, with their files, and O_DSYNC writes are among them" {
     scenario accounts files
     report '[.sites[] | select(.state == "fsync") | [.call, .file, .calls]] | sort ==
