@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/name.h"
+#include "input/dump/gaps.h"
 #include "model/ledger.h"
 #include "model/warning.h"
 #include "model/window.h"
@@ -136,6 +137,17 @@ TEST(cpu_time_far_beyond_the_samples_is_shown_as_unsampled)
     assert_near(seconds_at("[unsampled]"), 6, 1e-9);
 }
 
+TEST(the_unsampled_share_is_of_cpu_time_in_every_state)
+{
+    add_samples(add_thread(10, 4), STATE_CPU, 1);
+    add_samples(add_thread(10, 6), STATE_ALLOCATOR, 6);
+    run->counters.cpu = 10;
+    ledger_close(run, readings, warnings);
+    gaps_warn_of_lost_detail(run, warnings);
+    const struct warning *warning = warnings->pdata[warnings->len - 1];
+    assert_contains(warning->message, "30% of the CPU time has no samples");
+}
+
 TEST(more_time_than_a_thread_lived_is_a_warning)
 {
     add_site(add_thread(10, 0), STATE_IO, 12, 0);
@@ -230,6 +242,7 @@ int main(void)
         CASE(the_allocator_gets_unexplained_time_only_as_far_as_its_slow_calls_go),
         CASE(short_threads_keep_the_weight_of_their_samples),
         CASE(cpu_time_far_beyond_the_samples_is_shown_as_unsampled),
+        CASE(the_unsampled_share_is_of_cpu_time_in_every_state),
         CASE(more_time_than_a_thread_lived_is_a_warning),
         CASE(the_error_of_samples_among_calls_stays_with_them),
         CASE(the_watchers_samples_only_divide_an_exact_total),

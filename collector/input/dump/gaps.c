@@ -110,18 +110,18 @@ void gaps_warn_of_lost_detail(const struct run *run, GPtrArray *warnings)
     warn_of_truncation(run, warnings);
     const double least_seconds = 0.05, least_share = 0.1;
     const char *marker = name_intern(MARKER_UNSAMPLED);
-    double unsampled = 0, cpu = 0;
+    double unsampled = 0, in_cpu_state = 0;
     FOR_EACH (struct site, site, run->sites) {
-        cpu += site->state == STATE_CPU ? site->seconds : 0;
+        in_cpu_state += site->state == STATE_CPU ? site->seconds : 0;
         unsampled += site->stack->frame->function == marker ? site->seconds : 0;
     }
-    if (unsampled > least_seconds && unsampled > least_share * cpu &&
+    if (unsampled > least_seconds && unsampled > least_share * in_cpu_state &&
         g_strcmp0(run_fact(run, "hz"), "0") != 0)
         warnings_add(warnings, WARNING_UNSAMPLED,
                      "%s of the CPU time has no samples, and is shown as [unsampled]. It ran "
                      "between the kernel's ticks, as short or timer-driven bursts can, or in "
                      "threads that were started or blocked signals without libc.",
-                     format_share(unsampled / cpu));
+                     format_share(fmin(1, unsampled / run->counters.cpu)));
 
     if (run->events_from >= run->elapsed && run->events_from > 0)
         warnings_add(
