@@ -87,20 +87,24 @@ load common
         and under("io"; "unlink")[0].file == "log"'
 }
 
+# The fastest allocator needs this many turns to be sure of a sample.
+TURNS=6000000
+
 # exact_allocations CALLS BYTES [SETTING=VALUE]... PROGRAM: for each turn of the program's loop.
 exact_allocations() {
     local base
     scenario "${@:3}" allocations 1
     base=$(shiftprof report --json run | jq -c '{allocations, allocated_bytes}')
-    scenario "${@:3}" allocations 1000001
-    report ".allocations - \$base.allocations == $1 * 1e6
-        and .allocated_bytes - \$base.allocated_bytes == $2 * 1e6
+    scenario "${@:3}" allocations $((TURNS + 1))
+    report ".allocations - \$base.allocations == $1 * $TURNS
+        and .allocated_bytes - \$base.allocated_bytes == $2 * $TURNS
         and .ledger.allocator > 0" --argjson base "$base"
 }
 
 @test "allocations are counted exactly, and placed" {
     exact_allocations 4 2464 accounts
-    report 'under("allocator"; "build_nodes") | total(.calls) | near(2000002; 2000)'
+    report 'under("allocator"; "build_nodes") | total(.calls) / $turns | near(2; 0.002)' \
+        --argjson turns "$TURNS"
     needs_cpp
     exact_allocations 2 260 cpp
 }
