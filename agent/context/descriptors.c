@@ -121,9 +121,7 @@ static void store(int fd, union descriptor descriptor)
 
 union descriptor descriptors_describe(int fd, bool is_being_synced)
 {
-    union descriptor known = descriptors_peek(fd);
-    if (known.fd_plus_one != (unsigned)fd + 1)
-        known.word = 0;
+    union descriptor known = descriptors_known(fd);
     if (!known.is_examined)
         store(fd, known = ask_kernel(fd, known, is_being_synced));
     if (is_being_synced && known.name && known.name == LOAD(names.other_files) &&

@@ -42,11 +42,18 @@ static inline union descriptor descriptors_peek(int fd)
                                   LOAD(descriptors_table[(unsigned)fd % DESCRIPTORS_TABLE_SIZE])};
 }
 
+/* The same, but all zeros unless it is `fd`'s. */
+static inline union descriptor descriptors_known(int fd)
+{
+    union descriptor entry = descriptors_peek(fd);
+    return entry.fd_plus_one == (unsigned)fd + 1 ? entry : (union descriptor){.word = 0};
+}
+
 /* Whether writes to `fd` are known to be ordinary ones, not O_SYNC or O_DSYNC. */
 static inline bool descriptors_is_known_buffered(int fd)
 {
-    union descriptor known = descriptors_peek(fd);
-    return known.fd_plus_one == (unsigned)fd + 1 && known.has_flags && !known.is_synchronous;
+    union descriptor known = descriptors_known(fd);
+    return known.has_flags && !known.is_synchronous;
 }
 
 /* A file's name in the dump. Past a few hundred names, all new ones are "[other files]". `likely`

@@ -11,7 +11,7 @@
 
 /* These are for use in a wrapper itself, whose caller they note. */
 #define TIMED_BEGIN(name) TIMED_BEGIN_ON_FD(name, NO_FD)
-#define TIMED_BEGIN_ON_FD(name, ...) timed_begin(REQUEST(name, .fd = __VA_ARGS__), CALLER())
+#define TIMED_BEGIN_ON_FD(name, descriptor) timed_begin(REQUEST(name, .fd = (descriptor)), CALLER())
 #define TIMED_BEGIN_ON_OBJECT(name, object)                                                        \
     timed_begin_on_object(REQUEST(name, .fd = NO_FD), CALLER(), object)
 
